@@ -1,0 +1,92 @@
+import json
+import random
+
+import jsonschema
+import pytest
+
+from tests.games import kit
+from wye import games
+
+GAMES = [games.get(name) for name in games.names()]
+RANDOM_OPTION_SETS = 8
+each_game = pytest.mark.parametrize("game", GAMES, ids=games.names())
+
+
+def setups():
+    for game in GAMES:
+        for preset in game.presets:
+            for count in game.seat_counts:
+                players = {"players": count} if len(game.seat_counts) > 1 else {}
+                yield pytest.param(game, {"preset": preset, **players}, id=f"{game.name}-{preset}-{count}")
+
+
+@pytest.mark.parametrize(("game", "options"), list(setups()))
+def test_random_play_keeps_the_contract_under_each_preset(game, options):
+    assert game.preset_of(game.resolve(options)) == options["preset"]
+    assert len(game.new(options).scores) == options.get("players", game.seat_counts[0])
+    for seed in range(2):
+        kit.check_random_game(game, options, seed)
+
+
+@each_game
+@pytest.mark.parametrize("seed", range(RANDOM_OPTION_SETS))
+def test_random_play_keeps_the_contract_under_random_options(game, seed):
+    options = kit.random_options(game, random.Random(seed))
+    jsonschema.validate(options, game.options_schema())
+    assert dict(game.new(options).options) == options
+    kit.check_random_game(game, options, f"options {seed}")
+
+
+@each_game
+def test_the_same_dice_give_the_same_game(game):
+    first, second = ([action for _, action in kit.random_game(game, {}, random.Random(1))] for _ in range(2))
+    assert first == second
+
+
+@each_game
+def test_schemas_are_sound_and_documented(game):
+    for schema in (game.board_schema, game.options_schema()):
+        jsonschema.Draft202012Validator.check_schema(schema)
+        assert "$ref" not in json.dumps(schema)
+        assert [name for name, field in schema["properties"].items() if not field.get("description")] == []
+    assert not jsonschema.Draft202012Validator(game.board_schema).is_valid({})
+
+
+@each_game
+def test_bad_options_are_refused_by_name(game):
+    for option in game.option_list:
+        wrong = [None, [], 1.5, 1 if isinstance(option.default, bool) else True]
+        if option.span:
+            wrong += [option.span[0] - 1, option.span[1] + 1]
+        if option.choices:
+            wrong += ["no such choice", 10**9]
+        for value in wrong:
+            with pytest.raises(games.BadOptions, match=option.name):
+                game.new({option.name: value})
+    with pytest.raises(games.BadOptions, match="colour_scheme"):
+        game.new({"colour_scheme": True})
+    with pytest.raises(games.BadOptions, match="preset"):
+        game.new({"preset": "no such preset"})
+    with pytest.raises(games.BadOptions, match="names to values"):
+        game.new(["preset"])
+
+
+@each_game
+def test_an_option_overrides_the_preset_beside_it(game):
+    defaults = game.resolve()
+    for preset, values in game.presets.items():
+        for name in values:
+            assert game.resolve({"preset": preset, name: defaults[name]}) == {
+                **defaults,
+                **values,
+                name: defaults[name],
+            }
+
+
+@each_game
+def test_rules_are_found_by_name_and_version(game):
+    assert games.get(game.name, game.rules_version) is game
+    with pytest.raises(games.UnknownGame, match="newer Wye"):
+        games.get(game.name, game.rules_version + 1)
+    with pytest.raises(games.UnknownGame, match=game.name):
+        games.get("no such game")
