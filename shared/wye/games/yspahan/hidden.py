@@ -5,6 +5,7 @@ full set or a discard pile. So one loose replay tells who drew from which deck a
 card. What is left is a search: which of a seat's unnamed draws was each card that it showed?
 """
 
+import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from wye.games.yspahan import board
 from wye.games.yspahan.actions import carry_out
 from wye.games.yspahan.table import Table, without
 
-MOST_GUESSES = 200_000
-"""Bounds the work on a forged record, which then fits only as far as the search got."""
+SEARCH_WIDTHS = (16, 128, 1024, 8192)
+"""How many guesses each attempt keeps. The last bounds the work on a forged record."""
 
 
 class Draw(NamedTuple):
@@ -127,16 +128,30 @@ def _clues(table: Table, actions: Sequence[str]) -> Iterator[Draw | Showing]:
 
 
 def _search(clues: list[Draw | Showing]) -> tuple[int, Guess, Sequence[Naming]]:
-    """Depth first, for the guess that fits the most clues."""
-    best: tuple[int, Guess, tuple[Naming, ...]] = (0, Guess(), ())
-    stack, tried = [best], set[tuple[int, Guess]]()
-    while stack and best[0] < len(clues) and len(tried) < MOST_GUESSES:
-        fitted, guess, namings = stack.pop()
-        for after, named in reversed(list(_fits(guess, clues[fitted]))):
-            if (fitted + 1, after) not in tried:
-                tried.add((fitted + 1, after))
-                stack.append((fitted + 1, after, namings + named))
-                best = max(best, stack[-1], key=lambda entry: entry[0])
+    """The guess that fits the most clues, and how many those are.
+
+    Guesses advance side by side, thinned at random. Backtracking would drown in the choices that do
+    not matter between a wrong guess and the clue that shows it up.
+    """
+    rng = random.Random(0)
+    best: tuple[int, Guess, Sequence[Naming]] = (0, Guess(), ())
+    for width in SEARCH_WIDTHS:
+        guesses: dict[Guess, tuple[Naming, ...]] = {Guess(): ()}
+        thinned = False
+        for fitted, clue in enumerate(clues, 1):
+            guesses = {
+                after: namings + named
+                for guess, namings in guesses.items()
+                for after, named in _fits(guess, clue)
+            }
+            if not guesses:
+                break
+            if fitted > best[0]:
+                best = (fitted, *next(iter(guesses.items())))
+            if len(guesses) > width:
+                guesses, thinned = dict(rng.sample(list(guesses.items()), width)), True
+        if guesses or not thinned:
+            break
     return best
 
 
