@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from wye.games import CHANCE, IllegalAction
+from wye.games import CHANCE, BadOptions, IllegalAction
 
 LONGEST_GAME = 20_000
 JUNK = ("", " ", "-", ":", "x", "?", "0", "-1", "a0", "z9", "a1-", "a1-a1", "\0", "é²", "٣", "9" * 5000)
@@ -21,6 +21,15 @@ def vectors(name):
         return [json.loads(line) for line in lines]
 
 
+def allows(game, options):
+    """A game may refuse values together that it takes one by one."""
+    try:
+        game.resolve(options)
+    except BadOptions:
+        return False
+    return True
+
+
 def random_options(game, rng):
     def pick(option):
         if option.choices:
@@ -29,7 +38,8 @@ def random_options(game, rng):
             return rng.randint(*option.span)
         return rng.random() < 0.5 if isinstance(option.default, bool) else option.default
 
-    return {option.name: pick(option) for option in game.option_list}
+    tries = ({option.name: pick(option) for option in game.option_list} for _ in range(100))
+    return next(options for options in tries if allows(game, options))
 
 
 def random_game(game, options, rng):

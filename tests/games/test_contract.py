@@ -15,9 +15,12 @@ each_game = pytest.mark.parametrize("game", GAMES, ids=games.names())
 def setups():
     for game in GAMES:
         for preset in game.presets:
-            for count in game.seat_counts:
-                players = {"players": count} if len(game.seat_counts) > 1 else {}
-                yield pytest.param(game, {"preset": preset, **players}, id=f"{game.name}-{preset}-{count}")
+            tables = [{"players": count} for count in game.seat_counts] if len(game.seat_counts) > 1 else [{}]
+            allowed = [table for table in tables if kit.allows(game, {"preset": preset, **table})]
+            assert allowed, f"nobody can play {game.name} with the preset {preset}"
+            for table in allowed:
+                label = f"{game.name}-{preset}-{game.seat_count(table)}"
+                yield pytest.param(game, {"preset": preset, **table}, id=label)
 
 
 @pytest.mark.parametrize(("game", "options"), list(setups()))
