@@ -1,0 +1,16 @@
+"""Who a player is. None of this is in any log, so all of it can be erased."""
+
+from msgspec import Struct
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+    guest: bool = True
+    bot: bool = False
+    banned: bool = False
+    created_at: int = 0
+
+
+def guest_name(player_id: str) -> str:
+    return f"Guest {player_id[:4].upper()}"

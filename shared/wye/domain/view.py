@@ -1,0 +1,157 @@
+"""A match as one viewer may see it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from wye.domain import result, timing
+from wye.domain.events import Clock, Forfeit
+from wye.domain.match import Match, Status
+from wye.domain.player import Player
+
+Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's clock.")]
+
+
+class SeatView(Struct, frozen=True):
+    kind: Literal["open", "invite", "player", "ai"]
+    player: str | None
+    level: int | None
+    guest: bool
+    forfeited: Forfeit | None
+    name: str | None = None
+    bot: bool = False
+
+
+class ClocksView(Struct, frozen=True):
+    """`remaining` holds each seat's milliseconds as of `at`. The clock of `running` has run since."""
+
+    remaining: list[int]
+    running: int | None
+    at: Time
+    deadline: Time | None
+
+
+class View(Struct, frozen=True):
+    """A match as one viewer may see it."""
+
+    id: str
+    game: str
+    options: dict[str, bool | int | str]
+    status: Status
+    version: Annotated[int, Meta(description="The number of events.")]
+    ply: Annotated[int, Meta(description="The number of actions, chance included.")]
+    head: Annotated[str, Meta(description="The hash of the latest event: keep it as a receipt.")]
+    seats: list[SeatView]
+    you: Annotated[int | None, Meta(description="The viewer's seat.")]
+    to_act: int | None
+    legal_actions: Annotated[list[str], Meta(description="Empty for all but the seat to act.")]
+    forced_action: Annotated[str | None, Meta(description="Safe to send without asking the player.")]
+    board: dict[str, Any]
+    clock: Clock | None
+    clocks: ClocksView | None
+    scores: list[int]
+    winners: list[int]
+    places: Annotated[list[int], Meta(description="Each seat's finishing place, from 1.")]
+    end_reason: str | None
+    end_detail: str | None
+    draw_offer: Annotated[int | None, Meta(description="The seat that offers a draw.")]
+    paused: bool
+    rated: bool
+    unrated_reason: str | None
+    unrated_detail: str | None
+    private: bool
+    creator: str | None
+    rematch_of: str | None
+    created_at: Time
+    updated_at: Time
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "aborted")
+
+
+class Projection(Struct, frozen=True, array_like=True):
+    """Every view of one version of a match: the spectator's, and what each player sees besides."""
+
+    public: View
+    boards: dict[int, dict[str, Any]]
+    legal_actions: list[str]
+    forced_action: str | None
+
+    @property
+    def players(self) -> list[str]:
+        return [seat.player for seat in self.public.seats if seat.player]
+
+    def view(self, viewer: str | None, known: Mapping[str, Player]) -> View:
+        """Names come from `known` at the last moment, since they can be erased and the log cannot."""
+        view, you, seats = self.public, None, []
+        for index, seat in enumerate(view.seats):
+            if seat.kind == "player" and seat.player == viewer:
+                you = index
+            player = known.get(seat.player or "")
+            seats.append(replace(seat, name=player.name, bot=player.bot) if player else seat)
+        if you is None:
+            return replace(view, seats=seats)
+        view = replace(view, seats=seats, you=you, board=self.boards.get(you, view.board))
+        if you != view.to_act:
+            return view
+        return replace(view, legal_actions=self.legal_actions, forced_action=self.forced_action)
+
+
+def project(match: Match) -> Projection:
+    public, state = _public_view(match), match.state
+    boards = {index: state.view(index) for index, seat in enumerate(match.seats) if seat.kind == "player"}
+    boards = {index: board for index, board in boards.items() if board != public.board}
+    if match.on_the_clock is None or match.ai_to_act:
+        return Projection(public, boards, [], None)
+    legal = state.legal_actions()
+    return Projection(public, boards, legal, state.forced_action() if len(legal) == 1 else None)
+
+
+def _public_view(match: Match) -> View:
+    setup, ending, unrated = match.setup, match.ending, result.why_unrated(match)
+    return View(
+        id=match.id,
+        game=setup.game,
+        options=setup.options,
+        status=match.status,
+        version=match.version,
+        ply=match.ply,
+        head=match.head,
+        seats=[
+            SeatView(seat.kind, seat.player, seat.level, seat.guest, match.forfeit_of(index))
+            for index, seat in enumerate(match.seats)
+        ],
+        you=None,
+        to_act=match.to_act,
+        legal_actions=[],
+        forced_action=None,
+        board=match.state.view(None),
+        clock=setup.clock,
+        clocks=_clocks(match),
+        scores=match.state.scores,
+        winners=list(ending.winners) if ending else [],
+        places=result.places(match),
+        end_reason=ending.reason if ending else None,
+        end_detail={**result.ENDINGS, **match.game.endings}[ending.reason] if ending else None,
+        draw_offer=match.draw_offer,
+        paused=match.paused,
+        rated=unrated is None,
+        unrated_reason=unrated,
+        unrated_detail=result.UNRATED[unrated] if unrated else None,
+        private=setup.private,
+        creator=setup.creator,
+        rematch_of=setup.rematch_of,
+        created_at=match.created_at,
+        updated_at=match.at,
+    )
+
+
+def _clocks(match: Match) -> ClocksView | None:
+    if match.setup.clock is None:
+        return None
+    running = match.on_the_clock
+    deadline = None if running is None else timing.deadline(match)
+    return ClocksView(list(match.clocks.remaining), running, match.clocks.since, deadline)

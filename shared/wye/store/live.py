@@ -1,0 +1,99 @@
+"""One subscription for a whole process, shared by all of its open streams."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import redis
+
+from wye.store.connection import STORE_FAULTS, TIMEOUT_SECONDS
+from wye.store.store import META, Store
+
+Listener = Callable[[bytes | None], None]
+"""Is given each message, or None when some may have been missed. It must not block."""
+
+_QUIET_SECONDS = 3
+
+logger = logging.getLogger(__name__)
+
+
+def match_channel(match_id: str) -> str:
+    return f"wye:match:{match_id}"
+
+
+def player_channel(player_id: str) -> str:
+    return f"wye:player:{player_id}"
+
+
+class Subscription:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._channels: dict[bytes, set[Listener]] = {}
+        self._connection: Any = None
+        self._lock = threading.Lock()
+        self._reader: threading.Thread | None = None
+
+    @contextlib.contextmanager
+    def listen(self, channels: Sequence[str], listener: Listener) -> Iterator[None]:
+        """A listener gets None when its subscription takes effect, to fetch what it missed until then."""
+        names = {channel.encode() for channel in channels}
+        with self._lock:
+            if self._reader is None:
+                self._reader = threading.Thread(target=self._read_for_ever, daemon=True)
+                self._reader.start()
+            new = [name for name in names if name not in self._channels]
+            for name in names:
+                self._channels.setdefault(name, set()).add(listener)
+            self._send("SUBSCRIBE", new)
+        try:
+            yield
+        finally:
+            with self._lock:
+                for name in names:
+                    self._channels[name].discard(listener)
+                unused = [name for name in names if not self._channels[name]]
+                for name in unused:
+                    del self._channels[name]
+                self._send("UNSUBSCRIBE", unused)
+
+    def _send(self, command: str, names: Sequence[bytes]) -> None:
+        # If this fails, the reader finds the connection dead and subscribes to everything again.
+        if names and self._connection and self._connection.is_connected:
+            with contextlib.suppress(*STORE_FAULTS):
+                self._connection.send_command(command, *names, check_health=False)
+
+    def _read_for_ever(self) -> None:
+        while True:
+            try:
+                self._read()
+            except (*STORE_FAULTS, OSError) as fault:
+                logger.warning("live updates are interrupted: %s", fault)
+                time.sleep(0.25)
+
+    def _read(self) -> None:
+        self._store.client.exists(META)  # Lets a cluster client learn of a failover.
+        pool = self._store.node_of(META).connection_pool
+        connection = pool.get_connection()
+        try:
+            with self._lock:
+                self._connection = connection
+                self._send("SUBSCRIBE", [b"wye:idle", *self._channels])
+            while connection.is_connected:
+                if not connection.can_read(timeout=_QUIET_SECONDS):
+                    with self._lock:
+                        self._send("PING", [b"alive"])
+                    if not connection.can_read(timeout=TIMEOUT_SECONDS):
+                        raise redis.TimeoutError("the store does not answer")
+                self._deliver(*connection.read_response())
+        finally:
+            self._connection = None
+            connection.disconnect()
+            pool.release(connection)
+
+    def _deliver(self, kind: bytes, name: bytes, message: Any = None) -> None:
+        if kind in (b"message", b"subscribe"):
+            for listener in list(self._channels.get(name, ())):
+                listener(message if kind == b"message" else None)

@@ -1,0 +1,98 @@
+"""Players and their tokens: primary data outside the log. Only a token's hash is stored."""
+
+import hashlib
+import secrets
+import threading
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+from cachetools import TTLCache
+
+from wye.domain.ids import is_id
+from wye.domain.player import Player, guest_name
+from wye.domain.refusals import Forbidden, NotFound, Unidentified
+from wye.store.matches import new_id
+from wye.store.store import Store
+
+_FIELDS = ("name", "guest", "bot", "banned", "created_at")
+_NAME_SECONDS = 2
+
+
+class Token(msgspec.Struct, frozen=True):
+    id: str
+    kind: Literal["session", "api"]
+    name: str
+    created_at: int
+
+
+def player_key(player_id: str) -> str:
+    return f"wye:{{u{player_id}}}:player"
+
+
+def token_field(token: str) -> str:
+    return "token:" + hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def new_token(player_id: str) -> str:
+    """A token names its player, so one read finds both."""
+    return f"wye_{player_id}_{secrets.token_hex(20)}"
+
+
+class Players:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._recent: TTLCache[str, Player] = TTLCache(50_000, _NAME_SECONDS)
+        self._lock = threading.Lock()
+
+    def add_guest(self) -> tuple[Player, str]:
+        player_id, now = new_id(), self._store.now()
+        player, token = Player(player_id, guest_name(player_id), created_at=now), new_token(player_id)
+        session = msgspec.json.encode(Token(new_id(), "session", "", now))
+        key = player_key(player_id)
+        fields = ("name", player.name, "guest", 1, "created_at", now, token_field(token), session)
+        self._store.durably(key, "HSET", key, *fields)
+        return player, token
+
+    def identify(self, token: str) -> Player:
+        """Read afresh each time, so that a ban or a revoked token holds at once."""
+        player_id = token[4:20]
+        if is_id(player_id):
+            known, *values = self._store.client.hmget(player_key(player_id), token_field(token), *_FIELDS)
+            if known and (player := _player(player_id, values)):
+                if player.banned:
+                    raise Forbidden("banned", "The operator of this server has banned this account.")
+                return player
+        raise Unidentified("bad_token", "The token is unknown or revoked. Sign in, or POST /v1/players.")
+
+    def get(self, player_id: str) -> Player:
+        if is_id(player_id) and (player := self.find([player_id]).get(player_id)):
+            return player
+        raise NotFound("unknown_player", "There is no player with that id.")
+
+    def find(self, player_ids: Iterable[str]) -> dict[str, Player]:
+        """Those that exist."""
+        wanted = list(set(player_ids))
+        pipeline = self._store.client.pipeline(transaction=False)
+        for player_id in wanted:
+            pipeline.hmget(player_key(player_id), _FIELDS)
+        return {player.id: player for player in map(_player, wanted, pipeline.execute()) if player}
+
+    def find_recent(self, player_ids: Iterable[str]) -> dict[str, Player]:
+        """As `find`, but up to two seconds old: for the views that go with each move."""
+        with self._lock:
+            recent = {player_id: self._recent.get(player_id) for player_id in player_ids}
+        found = {player_id: player for player_id, player in recent.items() if player}
+        if len(found) < len(recent):
+            fresh = self.find(recent.keys() - found.keys())
+            with self._lock:
+                self._recent.update(fresh)
+            found |= fresh
+        return found
+
+
+def _player(player_id: str, values: list[Any]) -> Player | None:
+    name, guest, bot, banned, created_at = values
+    if name is None:
+        return None
+    return Player(player_id, name.decode(), guest == b"1", bot == b"1", banned == b"1", int(created_at))
