@@ -7,6 +7,7 @@ from msgspec import Struct
 FORMAT = 1
 
 Forfeit = Literal["resignation", "timeout", "idle"]
+SeatKind = Literal["open", "invite", "player", "ai", "imported"]
 Ruling = Literal["add_time", "pause", "resume", "void"]
 
 
@@ -15,10 +16,12 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class Seat(Value, frozen=True):
-    kind: Literal["open", "invite", "player", "ai"]
+    kind: SeatKind
     player: str | None = None
     guest: bool = False
     level: int | None = None
+    name: str | None = None
+    """Whom an imported file names. The names of this server's players stay outside the log."""
 
 
 class Clock(Value, frozen=True):
@@ -48,6 +51,8 @@ class Created(Fact, frozen=True, tag="created"):
     rated: bool = False
     private: bool = False
     rematch_of: str | None = None
+    imported: bool = False
+    """Read from a file, so its chance outcomes do not follow from the secret."""
 
 
 class Joined(Fact, frozen=True, tag="joined"):

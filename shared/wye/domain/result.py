@@ -14,9 +14,11 @@ ENDINGS = {
     "declined": "The invitation was declined.",
     "expired": "The table did not fill.",
     "void": "An operator voided the match.",
+    "unfinished": "The imported file stops before the end of the game.",
 }
 
 UNRATED = {
+    "imported": "An imported match is not rated.",
     "casual": "Nobody asked for a rated match.",
     "ai": "Matches with a hosted AI are not rated.",
     "guest": "Matches with a guest are not rated. Take a name to play rated.",
@@ -61,6 +63,7 @@ def places(match: Match) -> list[int]:
 def why_unrated(match: Match) -> str | None:
     """The key in `UNRATED` of the first reason that the match's own log shows."""
     reasons = {
+        "imported": match.setup.imported,
         "casual": not match.setup.rated,
         "ai": any(seat.kind == "ai" for seat in match.seats),
         "guest": any(seat.guest for seat in match.seats),

@@ -1,13 +1,13 @@
 """A match as one viewer may see it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from wye.domain import result, timing
-from wye.domain.events import Clock, Forfeit
+from wye.domain.events import Clock, Forfeit, SeatKind
 from wye.domain.match import Match, Status
 from wye.domain.player import Player
 
@@ -15,7 +15,7 @@ Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's
 
 
 class SeatView(Struct, frozen=True):
-    kind: Literal["open", "invite", "player", "ai"]
+    kind: SeatKind
     player: str | None
     level: int | None
     guest: bool
@@ -62,6 +62,7 @@ class View(Struct, frozen=True):
     unrated_reason: str | None
     unrated_detail: str | None
     private: bool
+    imported: Annotated[bool, Meta(description="Read from a file, not played here.")]
     creator: str | None
     rematch_of: str | None
     created_at: Time
@@ -121,7 +122,7 @@ def _public_view(match: Match) -> View:
         ply=match.ply,
         head=match.head,
         seats=[
-            SeatView(seat.kind, seat.player, seat.level, seat.guest, match.forfeit_of(index))
+            SeatView(seat.kind, seat.player, seat.level, seat.guest, match.forfeit_of(index), seat.name)
             for index, seat in enumerate(match.seats)
         ],
         you=None,
@@ -142,6 +143,7 @@ def _public_view(match: Match) -> View:
         unrated_reason=unrated,
         unrated_detail=result.UNRATED[unrated] if unrated else None,
         private=setup.private,
+        imported=setup.imported,
         creator=setup.creator,
         rematch_of=setup.rematch_of,
         created_at=match.created_at,
