@@ -7,6 +7,9 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+ROLES = ("project", "tend", "think", "analyse")
+"""The kinds of worker. Each has a queue of the same name."""
+
 _SWITCH = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 

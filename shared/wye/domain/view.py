@@ -1,6 +1,6 @@
 """A match as one viewer may see it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from wye.domain import result, timing
 from wye.domain.events import Clock, Forfeit, SeatKind
-from wye.domain.match import Match, Status
+from wye.domain.match import Match, Status, Step
 from wye.domain.player import Player
 
 Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's clock.")]
@@ -109,6 +109,11 @@ def project(match: Match) -> Projection:
         return Projection(public, boards, [], None)
     legal = state.legal_actions()
     return Projection(public, boards, legal, state.forced_action() if len(legal) == 1 else None)
+
+
+def project_past(steps: Sequence[Step], ply: int) -> Projection:
+    """The match as it last stood at that ply. Nobody is to act where chance was."""
+    return project(next(step.after for step in reversed(steps) if step.after.ply == ply))
 
 
 def _public_view(match: Match) -> View:

@@ -9,6 +9,7 @@ from wye.settings import Settings
 from wye.store.broker import Broker
 from wye.store.connection import STORE_FAULTS, Client, connect, connect_store
 from wye.store.lists import Lists
+from wye.store.live import Subscription
 from wye.store.log import Log
 from wye.store.matches import Matches
 from wye.store.outbox import Outbox
@@ -34,6 +35,7 @@ class Backend:
         self.outbox = Outbox(self.store)
         self.schedule = Schedule(self.store)
         self.views = Views(self.store, self.log)
+        self.subscription = Subscription(self.store)
         self.lists = Lists(self.store)
         self.players = Players(self.store)
 

@@ -21,5 +21,8 @@ class Broker:
     def report_alive(self, role: str) -> None:
         self.client.set(f"wye:alive:{role}", 1, px=_ALIVE_MS)
 
+    def queued(self, role: str) -> int:
+        return int(self.client.llen(role))
+
     def is_alive(self, role: str) -> bool:
         return bool(self.client.exists(f"wye:alive:{role}"))

@@ -69,6 +69,17 @@ def connect_store(url: str) -> Client:
     )
 
 
+def answers(url: str) -> bool:
+    """Whether a server is up and has loaded its data."""
+    client = connect(url)
+    try:
+        return bool(client.ping())
+    except STORE_FAULTS:
+        return False
+    finally:
+        client.connection_pool.disconnect()
+
+
 class Script:
     """A Lua script from the `lua` folder."""
 

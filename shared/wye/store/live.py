@@ -20,14 +20,6 @@ _QUIET_SECONDS = 3
 logger = logging.getLogger(__name__)
 
 
-def match_channel(match_id: str) -> str:
-    return f"wye:match:{match_id}"
-
-
-def player_channel(player_id: str) -> str:
-    return f"wye:player:{player_id}"
-
-
 class Subscription:
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -34,6 +34,11 @@ class Pulse:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._readings: dict[int, _Reading] = {}
+        self._ahead_ms = store.now() - time.time() * 1000
+
+    def estimate(self) -> int:
+        """The store's time without asking it, for display only."""
+        return int(time.time() * 1000 + self._ahead_ms)
 
     def serving(self, partition: int) -> Moment:
         """The time for a player's command, which itself shows that the service is up."""

@@ -53,6 +53,13 @@ class Store:
     def node_of(self, key: str) -> Client:
         return self.client.get_node_from_key(key).redis_connection if self.clustered else self.client
 
+    def memory_used(self) -> float:
+        """The fullest node's share of its `maxmemory`, or 0 where there is no limit."""
+        infos = [node.info("memory") for node in primaries(self.client)]
+        return max(
+            (info["used_memory"] / info["maxmemory"] for info in infos if info["maxmemory"]), default=0
+        )
+
     def run(self, script: Script, keys: list[str], args: list[Any]) -> Any:
         """Run a script that writes lasting data."""
         if not self.replica_wait:
@@ -74,11 +81,14 @@ class Store:
         return reply
 
 
+def primaries(client: Client) -> list[Client]:
+    clustered = isinstance(client, redis.RedisCluster)
+    return [node.redis_connection for node in client.get_primaries()] if clustered else [client]
+
+
 def check_fitness(client: Client) -> None:
     """Refuse a store that could lose an acknowledged event."""
-    clustered = isinstance(client, redis.RedisCluster)
-    nodes = [node.redis_connection for node in client.get_primaries()] if clustered else [client]
-    for node in nodes:
+    for node in primaries(client):
         info = node.info()
         if int(str(info["redis_version"]).split(".")[0]) < 7:
             raise UnfitStore(

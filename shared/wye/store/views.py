@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from wye.domain.history import Shown, show
+from wye.domain.history import show
 from wye.domain.match import Match, Step
 from wye.domain.refusals import NotFound
 from wye.domain.view import Projection, project
-from wye.store import live
+from wye.store import news
 from wye.store.connection import STORE_FAULTS, Script
 from wye.store.log import Log, is_tip, tip
 from wye.store.store import Store
@@ -21,13 +21,6 @@ _SECONDS_WHEN_OVER = 600
 _EVENTS_IN_UPDATE = 64
 _PUBLISH = Script("publish")
 _DECODER = msgspec.msgpack.Decoder(Projection)
-
-
-class Update(msgspec.Struct, frozen=True, array_like=True, tag="match"):
-    """What is announced when a match changes: its views, and its latest events."""
-
-    projection: Projection
-    events: list[Shown]
 
 
 class Views:
@@ -59,10 +52,10 @@ class Views:
         args: list[Any] = []
         for match, steps in changes:
             projection = self.of(match)
-            update = Update(projection, [show(step) for step in steps[-_EVENTS_IN_UPDATE:]])
+            update = news.MatchNews(projection, [show(step) for step in steps[-_EVENTS_IN_UPDATE:]])
             channels = [
-                live.match_channel(match.id),
-                *map(live.player_channel, {*match.players, *match.departed}),
+                news.match_channel(match.id),
+                *map(news.player_channel, {*match.players, *match.departed}),
             ]
             keys += [self._log.key(match.id), self._key(match.id)]
             args += [*tip(match), _pack(projection), _lifetime(projection)]

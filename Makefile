@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
+
+.PHONY: run test lint lock
+
+run: .venv/installed  ## Start everything. For example: make run ARGS="--port 8080"
+	@exec $(BIN)/wye up $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock:  ## Needs uv.
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev -o requirements.lock
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Wye needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.lock $(KERNELS) | $(BIN)/pip
+	@echo "Installing Wye into .venv, which takes a minute or two ..."
+	$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -e .
+	@touch $@
+
+.venv/installed-dev: requirements.lock .venv/installed
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements.lock
+	@touch $@

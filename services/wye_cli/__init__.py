@@ -1,0 +1,1 @@
+"""The `wye` command, and the supervisor behind `wye up`."""

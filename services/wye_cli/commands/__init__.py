@@ -1,0 +1,1 @@
+"""Each module here is one subcommand of `wye`, and calls it `command`."""

@@ -1,0 +1,110 @@
+import subprocess
+
+import click
+
+from wye import logs
+from wye.settings import ROLES, Settings
+from wye_cli import servers
+from wye_cli.data import read_settings, store_errors
+from wye_cli.listening import host_option, listen, port_option
+from wye_cli.supervisor import Child, Supervisor, wye
+
+
+@click.group("serve")
+def command() -> None:
+    """Run one service, with settings from WYE_* variables.
+
+    \b
+    Example:
+      WYE_STORE_URL=redis://localhost wye serve command --port 8001
+    """
+
+
+@command.command("command")
+@host_option
+@port_option
+def commands(host: str, port: int) -> None:
+    """Run the command API: every POST and DELETE.
+
+    \b
+    Example:
+      wye serve command --host 0.0.0.0 --port 8001
+    """
+    settings = _checked_settings()
+    listen(host, port).close()
+    servers.serve_commands(host, port, settings)
+
+
+@command.command()
+@host_option
+@port_option
+def query(host: str, port: int) -> None:
+    """Run the query service: every GET, the streams and the web page.
+
+    \b
+    Example:
+      wye serve query --host 0.0.0.0 --port 8002
+    """
+    settings = _checked_settings()
+    servers.serve_streams(f"fd://{listen(host, port).detach()}", settings, servers.query_app)
+
+
+@command.command()
+@click.option(
+    "--role", "roles", multiple=True, type=click.Choice(ROLES), help="May be repeated. Default: all."
+)
+def worker(roles: tuple[str, ...]) -> None:
+    """Run Celery workers.
+
+    `project` writes the views, `tend` pairs players and sweeps up what is overdue, `think` plays the AI
+    seats, and `analyse` reviews finished matches.
+
+    \b
+    Example:
+      wye serve worker --role think
+    """
+    if len(set(roles)) == 1:
+        from wye.store.backend import Backend
+        from wye_worker.worker import run
+
+        settings = _settings()
+        with store_errors():
+            backend = Backend.wait_for(settings)
+        return run(backend, roles[0])
+    _checked_settings()
+    with Supervisor(patience=servers.DRAIN_SECONDS) as supervisor:
+        supervisor.stop_on_signals()
+        for role in set(roles or ROLES):
+            supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role)))
+        supervisor.watch()
+    return None
+
+
+@command.command(hidden=True)
+@click.option("--socket", "descriptor", type=int, required=True)
+def web(descriptor: int) -> None:
+    """Run both web services on a socket that `wye up` opened."""
+    servers.serve_streams(f"fd://{descriptor}", _settings(), servers.whole_app)
+
+
+@command.command(hidden=True)
+def check() -> None:
+    """Wait for the store, and fail if it is unfit."""
+    from wye.store.backend import Backend
+
+    with store_errors():
+        Backend.wait_for(_settings())
+
+
+def _settings() -> Settings:
+    settings = read_settings()
+    logs.configure(settings.log_level)
+    return settings
+
+
+def _checked_settings() -> Settings:
+    """The store is tried in another process, since gevent must come before any connection in this one."""
+    settings = _settings()
+    if subprocess.run(wye("serve", "check"), check=False).returncode:
+        raise SystemExit(1)
+    return settings

@@ -1,0 +1,92 @@
+import http.client
+import os
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+from msgspec.structs import replace
+
+from wye.settings import ROLES, Settings
+from wye_cli import valkey
+from wye_cli.data import USUAL_FOLDER, DataFolder, read_settings, store_errors
+from wye_cli.listening import host_option, listen, port_option, url_of
+from wye_cli.supervisor import Child, Supervisor, wye
+
+_LONGEST_START = 60
+
+
+@click.command("up")
+@host_option
+@port_option
+@click.option(
+    "--data",
+    default=USUAL_FOLDER,
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where everything that must last is kept.",
+)
+def command(host: str, port: int, data: Path) -> None:
+    """Run the store, both services, the workers and the web page on one port.
+
+    The store is Valkey or Redis from PATH, else Valkey from conda-forge. Set WYE_STORE_URL to use your own.
+
+    \b
+    Example:
+      wye up --host 0.0.0.0 --port 8080 --data club
+    """
+    from wye import ai
+    from wye.store.backend import Backend
+    from wye_query.health import notes
+
+    settings, folder = read_settings(), DataFolder(data)
+    with folder.locked(), listen(host, port) as listener:
+        program = "" if settings.store_url else valkey.find()
+        with Supervisor(patience=3) as supervisor:
+            supervisor.stop_on_signals()
+            settings = _with_stores(settings, folder, supervisor, program)
+            with store_errors():
+                Backend.open(settings)
+            env, socket = _environment(settings, folder), listener.fileno()
+            supervisor.start(
+                Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
+            )
+            for role in ROLES:
+                supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
+            url, until = url_of(listener), time.monotonic() + _LONGEST_START
+            supervisor.watch(until=lambda: _is_ready(url) or time.monotonic() > until, restart=False)
+            for note in notes(ai.compiled()):
+                click.echo(note, err=True)
+            state = "is ready at" if _is_ready(url) else "is still catching up (/readyz says why) at"
+            click.echo(f"Wye {state} {url}\nIts data is in {folder.path}. Ctrl-C stops it.")
+            supervisor.watch()
+
+
+def _with_stores(settings: Settings, folder: DataFolder, supervisor: Supervisor, program: str) -> Settings:
+    if settings.store_url:
+        folder.announce(settings.store_url)
+        return settings
+    store_url = folder.start_store(supervisor, program)
+    broker_url = settings.broker_url or folder.start_broker(supervisor, program)
+    return replace(settings, store_url=store_url, broker_url=broker_url)
+
+
+def _environment(settings: Settings, folder: DataFolder) -> dict[str, str]:
+    return {
+        "WYE_STORE_URL": settings.store_url,
+        "WYE_BROKER_URL": settings.broker_url,
+        "WYE_KEY_FILE": settings.key_file or str(folder.key_file),
+        "WYE_LOG_LEVEL": os.environ.get("WYE_LOG_LEVEL", "warning"),
+    }
+
+
+def _is_ready(url: str) -> bool:
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=1)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()

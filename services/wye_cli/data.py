@@ -1,0 +1,171 @@
+"""The data folder, and how a command reaches the store that belongs to it."""
+
+import contextlib
+import fcntl
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from msgspec.structs import replace
+
+from wye.settings import BadSettings, Settings
+from wye_cli import valkey
+from wye_cli.supervisor import Child, Supervisor
+
+if TYPE_CHECKING:
+    from wye.store.backend import Backend
+
+USUAL_FOLDER = Path("wye-data")
+_LOCK_SECONDS = 2
+"""How long the children of a `wye up` that was killed may take to let go."""
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help=f"The data folder of `wye up`. Without it: WYE_STORE_URL if set, else {USUAL_FOLDER}.",
+)
+
+
+class FolderInUse(click.ClickException):
+    pass
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.key_file = self.path / "keys.json"
+        self._url_file = self.path / "store.url"
+        self._lock: int | None = None
+
+    @property
+    def has_store(self) -> bool:
+        return (self.path / "appendonlydir").is_dir()
+
+    @contextlib.contextmanager
+    def locked(self, wait: float = _LOCK_SECONDS) -> Iterator[None]:
+        try:
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+            self._lock = os.open(self.path / "lock", os.O_CREAT | os.O_RDWR, 0o600)
+        except OSError as error:
+            raise click.ClickException(
+                f"The data folder {self.path} cannot be used: {error.strerror}. Choose another with --data."
+            ) from None
+        try:
+            self._take(self._lock, time.monotonic() + wait)
+            self._url_file.unlink(missing_ok=True)
+            yield
+        finally:
+            os.close(self._lock)
+
+    def start_store(self, supervisor: Supervisor, program: str) -> str:
+        """Start the folder's own store, wait until it has loaded its data, and return its URL."""
+        assert self._lock is not None
+        url = valkey.configure(self.path / "store.conf", *valkey.DURABLE)
+        # The store holds the lock too, so that no second one can ever write to the same files.
+        child = Child(
+            "store", [program, "./store.conf"], cwd=self.path, inherits=[self._lock], stops_last=True
+        )
+        self._start(supervisor, child, url)
+        self.announce(url)
+        return url
+
+    def start_broker(self, supervisor: Supervisor, program: str) -> str:
+        """A server of its own, so that Celery's messages never wait for the disk."""
+        url = valkey.configure(self.path / "broker.conf", "appendonly no")
+        self._start(
+            supervisor, Child("broker", [program, "./broker.conf"], cwd=self.path, stops_last=True), url
+        )
+        return url
+
+    def announce(self, url: str) -> None:
+        """Let other commands with the same `--data` find the store."""
+        self._url_file.touch(0o600)
+        self._url_file.write_text(url + "\n")
+
+    def running_store(self) -> str:
+        with contextlib.suppress(FileNotFoundError):
+            if url := self._url_file.read_text().strip():
+                return url
+        raise click.ClickException(f"The store in {self.path} is still starting. Try again in a moment.")
+
+    def _take(self, lock: int, until: float) -> None:
+        while True:
+            try:
+                return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                if time.monotonic() >= until:
+                    raise FolderInUse(
+                        f"The data folder {self.path} is in use by another Wye. "
+                        "Stop that one, or choose another folder with --data."
+                    ) from None
+                time.sleep(0.05)
+
+    def _start(self, supervisor: Supervisor, child: Child, url: str) -> None:
+        from wye.store.connection import answers
+
+        supervisor.start(child)
+        try:
+            supervisor.watch(until=lambda: answers(url), restart=False)
+        except click.ClickException as error:
+            raise click.ClickException(f"{error.message} See {self.path / child.name}.log.") from None
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings.read()
+    except BadSettings as error:
+        raise click.ClickException(str(error)) from None
+
+
+@contextlib.contextmanager
+def store_errors() -> Iterator[None]:
+    """Turn what can go wrong with a store into one line."""
+    from wye.domain.refusals import Refusal
+    from wye.store.connection import STORE_FAULTS
+    from wye.store.store import UnfitStore
+
+    try:
+        yield
+    except (UnfitStore, Refusal) as error:
+        raise click.ClickException(str(error)) from None
+    except STORE_FAULTS as fault:
+        raise click.ClickException(
+            f"The store failed: {fault} Check that it runs, and WYE_STORE_URL."
+        ) from None
+
+
+@contextlib.contextmanager
+def opened_backend(data: Path | None, *, create: bool = False) -> Iterator["Backend"]:
+    """For operators' tools. If no `wye up` runs in the folder, its store is started for the while."""
+    from wye.store.backend import Backend
+
+    settings = read_settings()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(store_errors())
+        if data or not settings.store_url:
+            folder = DataFolder(data or USUAL_FOLDER)
+            url = _reach(folder, stack, settings, create)
+            settings = replace(settings, store_url=url, key_file=settings.key_file or str(folder.key_file))
+        # A tool sends Celery nothing, so it needs no broker of its own.
+        yield Backend.open(replace(settings, broker_url=settings.broker_url or settings.store_url))
+
+
+def _reach(folder: DataFolder, stack: contextlib.ExitStack, settings: Settings, create: bool) -> str:
+    missing = click.ClickException(
+        f"There is no Wye data in {folder.path}. Give --data, or set WYE_STORE_URL."
+    )
+    if not (create or folder.path.is_dir()):
+        raise missing
+    try:
+        stack.enter_context(folder.locked(wait=0))
+    except FolderInUse:
+        return folder.running_store()
+    if not folder.has_store and settings.store_url:
+        return settings.store_url
+    if not (create or folder.has_store):
+        raise missing
+    return folder.start_store(stack.enter_context(Supervisor(patience=30)), valkey.find())

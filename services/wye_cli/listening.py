@@ -1,0 +1,32 @@
+"""The address that a server listens on."""
+
+import errno
+import socket
+
+import click
+
+host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines connect."
+)
+port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = f"Port {port} is in use. Stop what listens there, or choose another with --port."
+        elif error.errno == errno.EACCES:
+            advice = f"Port {port} needs root. Choose one above 1023 with --port."
+        else:
+            advice = f"{host!r} is not an address of this machine. Choose another with --host."
+        raise click.ClickException(advice) from None
+
+
+def url_of(listener: socket.socket) -> str:
+    """Where this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,152 @@
+"""The web servers that run the services. A service's code is imported only in the process that serves it."""
+
+import contextlib
+import resource
+import signal
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from wye import logs
+from wye.settings import Settings
+
+if TYPE_CHECKING:
+    from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+    from wye.store.backend import Backend
+
+DRAIN_SECONDS = 10
+_MOST_CONNECTIONS = 20_000
+_BACKLOG = 4096
+
+
+def command_app() -> "WSGIApplication":
+    return _commands(_backend())
+
+
+def query_app() -> "WSGIApplication":
+    return _queries(_backend())
+
+
+def whole_app() -> "WSGIApplication":
+    backend = _backend()
+    return by_method(_commands(backend), _queries(backend))
+
+
+def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIApplication":
+    """Both services on one port, routed as nginx does in a deployment."""
+
+    def route(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+        return (queries if environ["REQUEST_METHOD"] in ("GET", "HEAD") else commands)(
+            environ, start_response
+        )
+
+    return route
+
+
+def serve_commands(host: str, port: int, settings: Settings) -> None:
+    """One thread a process is the fastest for short requests, so this scales by processes."""
+    from granian import Granian
+    from granian.constants import Interfaces
+
+    Granian(
+        f"{__name__}:command_app",
+        host,
+        port,
+        factory=True,
+        interface=Interfaces.WSGI,
+        workers=settings.web_processes,
+        blocking_threads=1,
+        backlog=_BACKLOG,
+        backpressure=_BACKLOG,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=DRAIN_SECONDS,
+        log_dictconfig={"loggers": {"_granian": {"level": "WARNING", "propagate": True}}},
+    ).serve()
+
+
+def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplication"]) -> None:
+    """gevent holds many open streams in one process."""
+    from gevent import monkey
+
+    monkey.patch_all()
+    from gunicorn.app.base import BaseApplication
+
+    options = {
+        "bind": bind,
+        "workers": settings.web_processes,
+        "worker_class": "gevent",
+        "worker_connections": _MOST_CONNECTIONS,
+        "backlog": _BACKLOG,
+        "keepalive": 75,
+        "graceful_timeout": DRAIN_SECONDS,
+        "control_socket_disable": True,
+        "loglevel": "warning",
+        "logger_class": _json_logger(),
+        "post_worker_init": _end_streams_on_sigterm,
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> "WSGIApplication":
+            return load()
+
+    _allow_many_files()
+    Server().run()
+
+
+def _backend() -> "Backend":
+    from wye.store.backend import Backend
+
+    settings = Settings.read()
+    logs.configure(settings.log_level)
+    return Backend.wait_for(settings)
+
+
+def _commands(backend: "Backend") -> "WSGIApplication":
+    from wye_command.app import create_app, start_heartbeat
+
+    app = create_app(backend)
+    start_heartbeat(backend)
+    return app
+
+
+def _queries(backend: "Backend") -> "WSGIApplication":
+    from wye_query.app import create_app
+
+    return create_app(backend)
+
+
+def _json_logger() -> type:
+    from gunicorn.glogging import Logger
+
+    class JsonLogger(Logger):  # type: ignore[misc]
+        def setup(self, cfg: Any) -> None:
+            super().setup(cfg)
+            for handler in self.error_log.handlers:
+                handler.setFormatter(logs.JsonLines())
+
+    return JsonLogger
+
+
+def _end_streams_on_sigterm(worker: Any) -> None:
+    import gevent
+
+    from wye_query import sse
+
+    def drain(number: int, frame: Any) -> None:
+        worker.handle_exit(number, frame)
+        gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, sse.close_all)
+
+    signal.signal(signal.SIGTERM, drain)
+
+
+def _allow_many_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MOST_CONNECTIONS + 1000
+    with contextlib.suppress(ValueError, OSError):
+        most = wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

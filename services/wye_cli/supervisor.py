@@ -1,0 +1,136 @@
+"""Runs child processes, starts again any that dies, and leaves none behind."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import TracebackType
+
+import click
+
+from wye_cli import reaper
+
+_TICK_SECONDS = 0.05
+_STEADY_SECONDS = 10
+_LONGEST_PAUSE = 5
+
+
+class Stopping(BaseException):
+    """The supervisor was asked to stop."""
+
+
+@dataclass
+class Child:
+    name: str
+    argv: Sequence[str]
+    env: Mapping[str, str] = field(default_factory=dict)
+    cwd: Path | None = None
+    inherits: Sequence[int] = ()
+    stops_last: bool = False
+    process: subprocess.Popen[bytes] | None = None
+    started_at: float = 0
+    restart_at: float = 0
+    early_deaths: int = 0
+
+
+def wye(*arguments: str) -> list[str]:
+    """A `wye` command in this Python. The working folder stays out of its import path."""
+    return [sys.executable, "-P", "-m", "wye_cli", *arguments]
+
+
+class Supervisor:
+    def __init__(self, patience: float = 4) -> None:
+        """`patience` is how many seconds the children get to finish their work."""
+        self._patience = patience
+        self._children: list[Child] = []
+        self._asked_to_stop = False
+
+    def __enter__(self) -> "Supervisor":
+        self._reaper = subprocess.Popen(
+            [sys.executable, "-I", "-S", reaper.__file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, _: object, __: TracebackType | None) -> bool:
+        for last in (False, True):
+            self._stop([child for child in self._children if child.stops_last == last])
+        self._reaper.communicate()
+        return kind is Stopping
+
+    def stop_on_signals(self) -> None:
+        for asked in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if asked != signal.SIGHUP or signal.getsignal(asked) != signal.SIG_IGN:  # As under nohup.
+                signal.signal(asked, lambda *_: setattr(self, "_asked_to_stop", True))
+
+    def start(self, child: Child) -> None:
+        self._children.append(child)
+        self._spawn(child)
+
+    def watch(self, until: Callable[[], bool] = lambda: False, *, restart: bool = True) -> None:
+        """Without `restart`, a child's death is an error: what cannot start once will not start later."""
+        while not until():
+            if self._asked_to_stop:
+                raise Stopping
+            for child in self._children:
+                if child.process and child.process.poll() is not None:
+                    self._mourn(child, child.process, restart)
+                if child.process is None and time.monotonic() >= child.restart_at:
+                    self._spawn(child)
+            time.sleep(_TICK_SECONDS)
+
+    def _spawn(self, child: Child) -> None:
+        child.started_at = time.monotonic()
+        child.process = subprocess.Popen(
+            child.argv,
+            env={**os.environ, **child.env},
+            cwd=child.cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=child.inherits,
+            # A group and not a session, since Linux lets niceness count only within a session.
+            process_group=0,
+        )
+        self._tell_reaper(f"+{child.process.pid}")
+
+    def _mourn(self, child: Child, process: subprocess.Popen[bytes], restart: bool) -> None:
+        self._clear_away(child)
+        if not restart:
+            raise click.ClickException(f"The {child.name} stopped at once, with status {process.returncode}.")
+        click.echo(f"The {child.name} stopped with status {process.returncode}. Starting it again.", err=True)
+        steady = time.monotonic() - child.started_at > _STEADY_SECONDS
+        child.early_deaths = 0 if steady else child.early_deaths + 1
+        child.restart_at = time.monotonic() + min(_LONGEST_PAUSE, 0.25 * child.early_deaths)
+
+    def _stop(self, children: list[Child]) -> None:
+        running = [child.process for child in children if child.process]
+        for process in running:
+            process.terminate()
+        until = time.monotonic() + self._patience
+        for process in running:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(max(0, until - time.monotonic()))
+        for child in children:
+            self._clear_away(child)
+
+    def _clear_away(self, child: Child) -> None:
+        """A child's own children go with it."""
+        if child.process:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.process.pid, signal.SIGKILL)
+            child.process.wait()
+            self._tell_reaper(f"-{child.process.pid}")
+            child.process = None
+
+    def _tell_reaper(self, line: str) -> None:
+        assert self._reaper.stdin
+        with contextlib.suppress(BrokenPipeError):
+            self._reaper.stdin.write(f"{line}\n".encode())

@@ -1,0 +1,1 @@
+"""The command API: every POST and DELETE."""

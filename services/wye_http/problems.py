@@ -1,0 +1,91 @@
+"""Every failure as an RFC 9457 problem document."""
+
+import logging
+from http import HTTPStatus
+from typing import Annotated
+
+import msgspec
+from flask import Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+from werkzeug.routing import Map, Rule
+
+from wye.domain import refusals
+from wye.store.connection import STORE_FAULTS
+from wye.store.log import BrokenLog
+from wye.store.store import NotReplicated
+from wye_http import api
+
+PROBLEM = "application/problem+json"
+
+STATUSES: dict[type[refusals.Refusal], int] = {
+    refusals.Malformed: 400,
+    refusals.Unidentified: 401,
+    refusals.Forbidden: 403,
+    refusals.NotFound: 404,
+    refusals.Conflict: 409,
+    refusals.TooLarge: 413,
+    refusals.Invalid: 422,
+    refusals.TooMany: 429,
+}
+
+logger = logging.getLogger(__name__)
+
+
+class Problem(msgspec.Struct, frozen=True):
+    """Why a request failed."""
+
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, msgspec.Meta(description="Stable, for programs.")]
+    detail: Annotated[str, msgspec.Meta(description="What went wrong and what to do, for people.")]
+
+
+def problem(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> Response:
+    document = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail)
+    return Response(msgspec.json.encode(document) + b"\n", status, headers, content_type=PROBLEM)
+
+
+def explain(error: Exception) -> Response:
+    if isinstance(error, refusals.Refusal):
+        return _refused(error)
+    if isinstance(error, STORE_FAULTS):
+        return _unavailable(error)
+    if isinstance(error, NotFound | MethodNotAllowed):
+        return _misdirected()
+    if isinstance(error, HTTPException) and error.code and error.code < 500:
+        return problem(error.code, "bad_request", error.description or error.name)
+    logger.error("a request failed", exc_info=error)
+    if isinstance(error, BrokenLog):
+        return problem(500, "broken_log", "This match's log is damaged. Ask the operator to run `wye audit`.")
+    return problem(
+        500, "internal_error", "The server has a fault. Give its operator the X-Request-Id header."
+    )
+
+
+def _refused(refusal: refusals.Refusal) -> Response:
+    status = next(status for kind, status in STATUSES.items() if isinstance(refusal, kind))
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if isinstance(refusal, refusals.TooMany):
+        headers["Retry-After"] = str(refusal.retry_after)
+    return problem(status, refusal.code, refusal.detail, headers)
+
+
+def _unavailable(fault: Exception) -> Response:
+    logger.warning("the store failed a request: %s", type(fault).__name__)
+    code, cause = "store_unavailable", "The store cannot be reached, so the outcome is unknown."
+    if isinstance(fault, NotReplicated):
+        code, cause = "not_replicated", "No replica has confirmed the write, so the outcome is unknown."
+    elif "maxmemory" in str(fault):
+        code, cause = "store_full", "The store is full."
+    return problem(503, code, f"{cause} Send the same request again shortly.", {"Retry-After": "1"})
+
+
+def _misdirected() -> Response:
+    """Each service has only half of the routes, so the whole table decides between 404 and 405."""
+    table = Map([Rule(endpoint.rule, methods=[endpoint.method]) for endpoint in api.endpoints()])
+    allowed = ", ".join(sorted(table.bind("").allowed_methods(request.path)))
+    if not allowed:
+        return problem(404, "unknown_route", "There is no such route. /openapi.json lists them all.")
+    detail = f"This route takes {allowed}. Queries go to the query service, and the rest to the command API."
+    return problem(405, "wrong_method", detail, {"Allow": allowed})

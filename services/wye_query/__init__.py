@@ -1,0 +1,1 @@
+"""The query service: every GET, the live streams and the web page."""

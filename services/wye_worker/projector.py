@@ -1,0 +1,59 @@
+"""Turns outbox entries into projections: replay, file, publish, and wake the AI."""
+
+import logging
+import time
+from collections.abc import Sequence
+
+from wye.domain.match import Match, Step
+from wye.store.backend import Backend
+from wye.store.outbox import Notice
+from wye_worker import thinker
+from wye_worker.queues import Send
+
+_BLOCK_MS = 1000
+_PACE_SECONDS = 0.005
+"""A task costs more than two moves, so under load the relay lets entries gather for this long."""
+
+logger = logging.getLogger(__name__)
+
+
+def relay(backend: Backend, send: Send, group: list[int], block_ms: int | None = _BLOCK_MS) -> int:
+    """Hand one batch of new entries to Celery, and say how many there were."""
+    notices = backend.outbox.take(group, block_ms)
+    if notices:
+        send("project", notices)
+        time.sleep(_PACE_SECONDS if block_ms else 0)
+    return len(notices)
+
+
+def project(backend: Backend, send: Send, entries: Sequence[Sequence[object]]) -> None:
+    """An entry is finished last, so a crash at any point only means that this runs again."""
+    notices = [Notice(*entry) for entry in entries]  # type: ignore[arg-type]
+    changes = _catch_up(backend, list(dict.fromkeys(notice.match for notice in notices)))
+    relisted = {notice.match for notice in notices if notice.relist}
+    _file(backend, [match for match, _ in changes if match.id in relisted])
+    backend.views.publish(changes)
+    now = backend.pulse.estimate()
+    for match, _ in changes:
+        backend.timings.observe("projection", (now - match.at) / 1000)
+        if match.ai_to_act:
+            thinker.wake(backend, send, match)
+    backend.outbox.finish(notices)
+
+
+def _catch_up(backend: Backend, match_ids: list[str]) -> list[tuple[Match, list[Step]]]:
+    changes = []
+    for result in backend.log.catch_up_all(match_ids):
+        if isinstance(result, Exception):
+            logger.error("a match cannot be projected: %s", result)
+        else:
+            changes.append(result)
+    return changes
+
+
+def _file(backend: Backend, matches: list[Match]) -> None:
+    # Lists are in other slots than logs, so a slow worker could file an old state over a newer one.
+    while matches:
+        backend.lists.file(matches)
+        moved = [one.id for one in matches if not backend.log.ends_with(one.id, one.version, one.head)]
+        matches = [backend.log.history(match_id)[-1].after for match_id in moved]

@@ -1,0 +1,82 @@
+"""Celery, set up to survive its broker. A task is only a wake-up call: the log says what is to be done."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import redis
+from celery import Celery
+from kombu.transport import redis as transport
+
+from wye.settings import Settings
+from wye.store.connection import SentinelAddress
+
+Send = Callable[..., None]
+"""Takes a task's name and its arguments."""
+
+QUEUES = {"project": "project", "settle": "tend", "think": "think"}
+TASK_SECONDS = 50
+_TRANSPORT_OPTIONS = {
+    "visibility_timeout": TASK_SECONDS + 10,
+    "unacked_restore_interval": 1,
+    "unacked_restore_throttle": 1,
+    "unacked_mutex_expire": 10,
+    "socket_timeout": 5,
+    "socket_connect_timeout": 2,
+    "max_retries": 0,
+}
+
+
+def make_celery(settings: Settings) -> Celery:
+    url, options = _broker(settings.broker_url or settings.store_url)
+    app = Celery("wye", broker=url, fixups=[])
+    app.conf.update(
+        broker_transport_options=_TRANSPORT_OPTIONS | options,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        task_protocol=1,
+        task_time_limit=TASK_SECONDS,
+        worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+    )
+    _mend_kombu()
+    return app
+
+
+def sender(app: Celery) -> Send:
+    def send(task: str, *args: object) -> None:
+        app.send_task(task, (time.time(), *args), queue=QUEUES[task], ignore_result=True)
+
+    return send
+
+
+def _broker(url: str) -> tuple[str, dict[str, Any]]:
+    if not url.startswith("sentinel://"):
+        return url.replace("unix://", "redis+socket://", 1), {}
+    at = SentinelAddress(url)
+    login = url.removeprefix("sentinel://").rpartition("@")[0]
+    prefix = f"sentinel://{login}@" if login else "sentinel://"
+    return ";".join(f"{prefix}{host}:{port}/{at.db}" for host, port in at.hosts), {"master_name": at.name}
+
+
+_Channel: Any = transport.Channel
+_connparams = _Channel._connparams
+
+
+def _mend_kombu() -> None:
+    """kombu 5.7.0 kills the worker with an AttributeError if the broker dies while a task is in hand."""
+
+    def connparams(channel: Any, asynchronous: bool = False) -> Any:
+        if channel.connection is None or channel.connection.client is None:
+            raise redis.ConnectionError("the channel is closed")
+        return _connparams(channel, asynchronous)
+
+    _Channel._connparams = connparams

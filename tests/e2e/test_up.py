@@ -1,0 +1,90 @@
+"""The life of `wye up`: its children, its ends and its refusals."""
+
+import os
+import signal
+
+import click
+import httpx
+import pytest
+
+from tests.support.people import ME, ai, eventually, play
+from tests.support.processes import StoreServer, Up, descendants, is_running, run_wye
+from wye_cli import valkey
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    with Up(tmp_path_factory.mktemp("own"), ai_processes=1) as server:
+        yield server
+
+
+def heard(call):
+    """The answer of `call` once the server is back."""
+
+    def attempt():
+        try:
+            return call()
+        except (httpx.TransportError, AssertionError):
+            return None
+
+    return eventually(attempt, 90)
+
+
+def test_a_busy_port_or_data_folder_gets_advice(own, tmp_path):
+    port = run_wye("up", "--port", own.port, "--data", tmp_path)
+    folder = run_wye("up", "--port", valkey.free_port(), "--data", own.data)
+    for result, advice in ((port, "--port"), (folder, "--data")):
+        assert result.returncode == 1 and advice in result.stderr and result.stderr.count("\n") == 1
+    assert own.answers()
+
+
+def test_play_goes_on_when_every_child_is_killed(own):
+    """Fault 9."""
+    ann = own.person()
+    view = play(ann.create("yinsh", ME, ai(2)), [ann], actions=2)
+    victims = [pid for pid, command in descendants(own.pid).items() if "reaper" not in command]
+    for pid in victims:
+        os.kill(pid, signal.SIGKILL)
+    assert heard(lambda: ann.view(view))["version"] >= view["version"]
+    assert play(view, [ann], actions=2)["ply"] == 7
+
+
+def test_the_workers_outlive_their_broker(own):
+    ann = own.person()
+    view = ann.create("yinsh", ai(), ai())
+    eventually(lambda: ann.view(view)["ply"] > 2)
+    workers = [own.child(f"--role {role}") for role in ("project", "think", "tend")]
+    os.kill(own.server("broker").info()["process_id"], signal.SIGKILL)
+    eventually(lambda: ann.view(view)["status"] == "finished", 90)
+    assert all(map(is_running, workers))
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
+def test_no_process_is_left_behind_and_every_match_goes_on(own, how):
+    ann = own.person()
+    view = play(ann.create("yspahan", ME, ai(), ai()), [ann], actions=3)
+    children = descendants(own.pid)
+    assert own.stop(how) == (-9 if how == signal.SIGKILL else 0)
+    eventually(lambda: not any(map(is_running, children)), 5)
+    own.start()
+    assert ann.events(view)[view["version"] - 1]["hash"] == view["head"]
+    assert play(view, [ann], actions=3)["ply"] > view["ply"]
+
+
+def test_a_store_that_does_not_persist_is_refused(tmp_path):
+    with StoreServer(tmp_path) as store:
+        for command in (["up", "--data", tmp_path / "data"], ["serve", "query"]):
+            result = run_wye(*command, "--port", 0, store_url=store.url)
+            assert result.returncode == 1 and "appendonly yes" in result.stderr
+
+
+def test_a_first_run_without_a_network_says_what_to_do(tmp_path, monkeypatch):
+    async def offline(_):
+        raise OSError("dns error")
+
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(valkey.platformdirs, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(valkey, "_install", offline)
+    with pytest.raises(click.ClickException, match=r"dns error.*needs a network.*WYE_STORE_URL"):
+        valkey.find()
+    assert not list(tmp_path.iterdir())
