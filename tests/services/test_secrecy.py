@@ -8,7 +8,6 @@ import re
 import pytest
 
 from tests.support.people import ME, ai, ok, play, start
-from wye import games
 from wye.ai import choose
 from wye.domain import chance
 from wye.domain import events as ev
@@ -20,16 +19,17 @@ from wye_http import api
 OPAQUE = re.compile(r'"[0-9a-f]{64,}"|"(at|\w+_at|time)":\d+|\b[0-9a-f]{64}\b|\d\d:\d\d:\d\d')
 
 
-def card_of(match):
-    """Play on until seat 0 draws a card. Gives the match before that action, and the action."""
+def play_until_a_card_can_be_drawn(site, match):
+    """Gives the match, and the action with which seat 0 would draw the game's first card."""
     rng = random.Random(1)
     while True:
-        for action in match.state.legal_actions():
-            events = rules.take_action(match, action)
-            if match.to_act == 0 and isinstance(events[-1], ev.Dealt):
-                return match, action
-        action = rng.choice([one for one in match.state.legal_actions() if "card" not in one])
-        match = yield rules.take_action(match, action)
+        outcomes = {action: rules.take_action(match, action) for action in match.state.legal_actions()}
+        draws = [action for action, events in outcomes.items() if isinstance(events[-1], ev.Dealt)]
+        if draws and match.to_act == 0:
+            return match, draws[0]
+        steps = walk(match, outcomes[rng.choice([one for one in outcomes if one not in draws])], match.at)
+        assert site.backend.log.append(steps)
+        match = steps[-1].after
 
 
 @pytest.fixture
@@ -38,16 +38,8 @@ def twins(make_site):
     first, second = make_site(), make_site()
     people = first.people(3)
     view = start("yspahan", *people)
-    match = first.backend.log.load(view["id"])
-    search = card_of(match)
-    try:
-        events = next(search)
-        while True:
-            match = first.backend.matches.intervene(match.id, lambda _, events=events: events)
-            events = search.send(match)
-    except StopIteration as found:
-        match, action = found.value
-    for key in first.store.keys():
+    match, action = play_until_a_card_can_be_drawn(first, first.backend.log.load(view["id"]))
+    for key in first.store.scan_iter():
         second.store.restore(key, 0, first.store.dump(key), replace=True)
     acted, dealt = rules.take_action(match, action)
     state = match.state.apply(action)
@@ -102,22 +94,11 @@ def test_no_public_hash_can_be_matched_by_trying_each_card(twins):
 def test_the_ai_plays_the_same_in_both_twins(twins):
     *sites, _, view, _ = twins
     states = [site.backend.log.load(view["id"]).state for site in sites]
-    rng, compared = random.Random(0), 0
-    while compared < 4:
-        if states[0].to_act == games.CHANCE:
-            action = next(
-                outcome
-                for outcome in iter(lambda: states[0].sample_chance(rng), None)
-                if outcome in {states[1].sample_chance(random.Random(seed)) for seed in range(200)}
-                or states[0].private_to is None
-            )
-        elif states[0].to_act == 0:
-            action = min(set(states[0].legal_actions()) & set(states[1].legal_actions()))
-        else:
-            action, other = (choose(state, level=2, seed=compared) for state in states)
-            assert action == other
-            compared += 1
+    while states[0].to_act == 0:
+        action = min(set(states[0].legal_actions()) & set(states[1].legal_actions()))
         states = [state.apply(action) for state in states]
+    for seed in range(4):
+        assert choose(states[0], level=2, seed=seed) == choose(states[1], level=2, seed=seed)
 
 
 def test_a_planted_secret_shows_nowhere_until_the_end(site, monkeypatch, caplog):

@@ -55,7 +55,7 @@ def test_a_finished_yinsh_match_takes_10_kb_at_most(real_site):
         assert play(start("yinsh", *people), people, seed=seed)["status"] == "finished"
     real_site.work()
     store = real_site.store
-    lasting = [key for key in store.keys() if store.ttl(key) == -1]
+    lasting = [key for key in store.scan_iter() if store.ttl(key) == -1]
     assert sum(store.memory_usage(key, samples=0) for key in lasting) / matches <= 10_000
 
 

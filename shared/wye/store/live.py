@@ -34,7 +34,7 @@ class Subscription:
         names = {channel.encode() for channel in channels}
         with self._lock:
             if self._reader is None:
-                self._reader = threading.Thread(target=self._read_for_ever, daemon=True)
+                self._reader = threading.Thread(target=self._keep_reading, daemon=True)
                 self._reader.start()
             new = [name for name in names if name not in self._channels]
             for name in names:
@@ -57,11 +57,15 @@ class Subscription:
             with contextlib.suppress(*STORE_FAULTS):
                 self._connection.send_command(command, *names, check_health=False)
 
-    def _read_for_ever(self) -> None:
+    def _keep_reading(self) -> None:
         while True:
             try:
                 self._read()
             except (*STORE_FAULTS, OSError) as fault:
+                with self._lock:
+                    if not self._channels:
+                        self._reader = None
+                        return
                 logger.warning("live updates are interrupted: %s", fault)
                 time.sleep(0.25)
 

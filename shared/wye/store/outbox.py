@@ -1,5 +1,6 @@
 """The outboxes: one entry for each command, kept until a worker has projected it."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import redis
@@ -27,15 +28,14 @@ class Outbox:
     def take(self, group: list[int], block_ms: int | None = None) -> list[Notice]:
         """Entries that no relay has seen, from partitions that share a node."""
         keys = {self._key(partition): partition for partition in group}
+        read = partial(
+            self._store.client.xreadgroup, _GROUP, _CONSUMER, dict.fromkeys(keys, ">"), _BATCH, block_ms
+        )
         try:
-            streams = self._store.client.xreadgroup(
-                _GROUP, _CONSUMER, dict.fromkeys(keys, ">"), count=_BATCH, block=block_ms
-            )
-        except redis.ResponseError as error:
-            if not str(error).startswith(("NOGROUP", "UNBLOCKED")):
-                raise
+            streams = read()
+        except redis.ResponseError:
             self._make_groups(list(keys))
-            return self.take(group, block_ms)
+            streams = read()
         return [_notice(keys[key.decode()], entry) for key, entries in streams or () for entry in entries]
 
     def overdue(self, partition: int, idle_ms: int) -> list[Notice]:

@@ -56,7 +56,9 @@ class Pulse:
 
     def observing(self, partition: int) -> Moment:
         """The time for an AI or an operator, who may act while players cannot."""
-        return Moment(self._store.now(), self.last_beat(partition).outages)
+        last, now = self.last_beat(partition), self._store.now()
+        going_on = ((last.now, now),) if last.now and now - last.now > GAP_MS else ()
+        return Moment(now, last.outages + going_on)
 
     def beat_for_ever(self) -> None:
         while True:
