@@ -1,0 +1,1 @@
+"""Signed records of matches: export, verify and import. Nothing here needs a server."""

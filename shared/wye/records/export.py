@@ -1,0 +1,67 @@
+"""A match's record: its events, under a signed summary. docs/records.md defines the format."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from wye.domain import chain
+from wye.domain.history import show
+from wye.domain.match import Match, Step
+from wye.domain.player import Player
+from wye.records.keys import Hex32, Key
+
+FORMAT: Literal["wye-record-1"] = "wye-record-1"
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A match's history, which `wye verify` checks offline. During play, hidden cards are masked."""
+
+    format: Literal["wye-record-1"]
+    match: str
+    game: str
+    imported: bool
+    names: Annotated[list[str | None], Meta(description="Each seat's name at the time of the export.")]
+    count: Annotated[int, Meta(ge=1, description="The number of events.")]
+    head: Annotated[str, Meta(description="The hash of the last event.")]
+    exported_at: int | None = None
+    public_key: Hex32 | None = None
+    signature: Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)] | None = None
+    events: list[dict[str, Any]]
+
+    def signed_bytes(self) -> bytes:
+        summary = msgspec.to_builtins(replace(self, signature=None, events=[]))
+        del summary["events"]
+        return chain.canonical(summary)
+
+
+def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
+    """Not yet signed. Everybody gets the same record, so it holds no seat's secrets before the end."""
+    match = steps[-1].after
+    return Record(
+        format=FORMAT,
+        match=match.id,
+        game=match.setup.game,
+        imported=match.setup.imported,
+        names=seat_names(match, players),
+        count=match.version,
+        head=match.head,
+        events=[show(step, words=False).to(None, match.ending is not None) for step in steps],
+    )
+
+
+def sign(record: Record, key: Key, now: int) -> Record:
+    record = replace(record, exported_at=max(now, record.events[-1]["at"]), public_key=key.public_key)
+    return replace(record, signature=key.sign(record.signed_bytes()))
+
+
+def seat_names(match: Match, players: Mapping[str, Player]) -> list[str | None]:
+    return [known.name if (known := players.get(seat.player or "")) else seat.name for seat in match.seats]
+
+
+def pretty(record: Record) -> bytes:
+    """JSON with one event on each line, for people and for diff."""
+    summary = msgspec.json.encode(replace(record, events=[])).removesuffix(b"]}")
+    return summary + b"\n" + b",\n".join(map(msgspec.json.encode, record.events)) + b"\n]}\n"

@@ -1,0 +1,54 @@
+"""Games in JSON: a list of actions, an object that holds one, or a Wye record."""
+
+import json
+import re
+
+import msgspec
+
+from wye.records import reading, text, verify
+from wye.records.importers.transcript import Move, Transcript
+from wye.records.reading import Unreadable
+
+
+class _Listed(msgspec.Struct):
+    actions: list[str]
+    game: str | None = None
+    options: dict[str, object] | None = None
+
+
+def read(source: str) -> Transcript:
+    (document,) = reading.documents(source, most=1)
+    if verify.is_record(document):
+        return _from_record(document)
+    try:
+        listed = msgspec.convert({"actions": document} if isinstance(document, list) else document, _Listed)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Unreadable(f"JSON must be a list of actions, or have one as `actions`: {error}", 1) from None
+    transcript = Transcript(listed.game and listed.game.strip().lower(), options=listed.options)
+    start = re.search(r'"actions"\s*:', source)
+    at = start.end() if start else 0
+    line = reading.line_at(source, at)
+    for action in listed.actions:
+        # The parser keeps no positions, so each action is looked for in the text.
+        found = source.find(json.dumps(action), at, at + 1000)
+        if found >= 0:
+            line, at = line + source.count("\n", at, found), found + 1
+        transcript.add(line, action)
+    return transcript
+
+
+def _from_record(document: object) -> Transcript:
+    try:
+        record, match, *_ = verify.verify(document)
+    except verify.Unsound as error:
+        raise Unreadable(f"the record is not sound: {error}") from None
+    transcript = Transcript(record.game, options=dict(match.setup.options))
+    transcript.result = Move(None, text.outcome(match))
+    for index, (seat, name) in enumerate(zip(match.seats, record.names, strict=True)):
+        transcript.names[index] = text.label(seat, name)
+    for event in record.events:
+        if event["type"] == "forfeited":
+            transcript.add(None, event["reason"], event["seat"])
+        elif "action" in event:
+            transcript.add(None, event["action"])
+    return transcript

@@ -1,0 +1,91 @@
+"""Games written out as text: lists of actions, YINSH's numbered turns, and Wye's own text export."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wye.records import text as export
+from wye.records.importers import notation
+from wye.records.importers.transcript import Move, Transcript
+from wye.records.reading import Unreadable
+
+MOST_LINES = 100_000
+
+_HEADER = re.compile(
+    r"(game|options|result|seat [0-3]|white|black|clock|date|imported|head) ?: ?(.*)", re.IGNORECASE
+)
+_ROW = re.compile(r"([0-9]{1,6}|-) [0-9:.]+ ([0-3]|chance) (\S+)(?: [0-9:.]+)?")
+_WORD = re.compile(r"(?P<number>[0-9]{1,6})[.)]|[^ ,;]+")
+_TYPOGRAPHY = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7", "------x")
+_SEATS = {"white": 0, "black": 1}
+
+
+def read(text: str) -> Transcript:
+    if text.count("\n") > MOST_LINES:
+        raise Unreadable(f"the file has more than {MOST_LINES:,} lines")
+    transcript = Transcript()
+    lines = [(number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if lines and lines[0][1].lower().startswith(export.TITLE.lower()):
+        _read_rows(transcript, _without_headers(transcript, lines[1:]))
+        if transcript.result is None:
+            raise Unreadable("the text stops before its `Result:` line", lines[-1][0])
+    else:
+        _read_words(transcript, _without_headers(transcript, lines))
+    return transcript
+
+
+def read_options(settings: Iterable[str], line: int | None = None) -> dict[str, object]:
+    """Each setting is like `players=3`, `blitz=true` or `preset=classic`."""
+    options: dict[str, object] = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.lower().partition("="))
+        if not equals:
+            raise Unreadable(f"an option is written like players=3, not {setting[:40]!r}", line)
+        is_number = re.fullmatch("[0-9]{1,9}", value)
+        options[name] = int(value) if is_number else {"true": True, "false": False}.get(value, value)
+    return options
+
+
+def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """The lines of moves, in lower case and without comments. The others are noted in `transcript`."""
+    for number, line in lines:
+        if not (header := _HEADER.fullmatch(line)):
+            yield number, line.partition("#")[0].strip().lower().translate(_TYPOGRAPHY)
+            continue
+        name, value = header[1].lower(), header[2]
+        if name == "game":
+            if transcript.game:
+                raise Unreadable("a second game begins here. Import one at a time", number)
+            transcript.game = value.lower().replace("é", "e")
+        elif name == "options":
+            transcript.options = read_options(value.replace(",", " ").split(), number)
+        elif name == "result":
+            transcript.result = Move(number, value.lower())
+        elif name in _SEATS or name.startswith("seat"):
+            transcript.names[_SEATS[name] if name in _SEATS else int(name[-1])] = value
+
+
+def _read_rows(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None:
+    ply = 0
+    for number, line in lines:
+        if not (row := _ROW.fullmatch(line)):
+            raise Unreadable(f"a row has a ply, a time, a seat and an action, unlike {line[:40]!r}", number)
+        if row[1] != "-":
+            if int(row[1]) != ply:
+                raise Unreadable(f"ply {ply} should come next, not {row[1]}", number)
+            ply += 1
+        transcript.add(number, row[3], None if row[2] == "chance" else int(row[2]))
+
+
+def _read_words(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None:
+    turn = 0
+    for number, line in lines:
+        for word in _WORD.finditer(line.replace(" - ", "-")):
+            if word["number"] is None:
+                for action in notation.actions(word[0]):
+                    transcript.add(number, action)
+                continue
+            turn += 1
+            transcript.likely_game = notation.GAME
+            if int(word["number"]) != turn:
+                raise Unreadable(f"turn {turn} should come next, not {word['number']}", number)

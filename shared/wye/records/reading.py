@@ -1,0 +1,98 @@
+"""The one place where a file's bytes become text or JSON, however the file was saved."""
+
+import json
+import re
+from typing import Any
+
+from wye.domain.refusals import Invalid, TooLarge
+
+MOST_BYTES = 5 * 1024 * 1024
+MOST_DEPTH = 16
+
+_EXACT_INTEGERS = 2**53
+_SPACE = re.compile(r"\s*")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+
+class Unreadable(Invalid):
+    """The file is not what it should be. The message gives the cause, and the line if there is one."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__("unreadable_file", f"line {line}: {cause}" if line else cause)
+        self.line = line
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, -16 or -32, with or without a BOM, or else Windows' Latin-1. Every line ends in LF."""
+    if len(data) > MOST_BYTES:
+        raise TooLarge("file_too_large", "the file is larger than 5 MB")
+    try:
+        text = data.decode(encoding := json.detect_encoding(data))
+    except UnicodeDecodeError:
+        if not encoding.startswith("utf-8"):
+            raise Unreadable("the file is not text, or is cut off in the middle of a character") from None
+        text = data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")
+    # DOS tools end a file with Ctrl-Z, and joining files leaves a BOM at the start of a line.
+    text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+    text = text.lstrip("\ufeff")
+    if found := _NOT_TEXT.search(text):
+        raise Unreadable("the file is not text. If it is an archive, unpack it", line_at(text, found.start()))
+    if not text or text.isspace():
+        raise Unreadable("the file is empty")
+    return text
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def documents(text: str, most: int = 10_000) -> list[Any]:
+    """One JSON value, or several in a row as in JSON Lines."""
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number, parse_constant=_number)
+    values: list[Any] = []
+    at = _after_space(text, 0)
+    while at < len(text):
+        if len(values) == most:
+            raise Unreadable(f"the file holds more JSON documents than {most:,}", line_at(text, at))
+        try:
+            value, end = decoder.raw_decode(text, at)
+            _check_depth(value)
+        except json.JSONDecodeError as error:
+            raise Unreadable(f"this is not JSON: {error.msg.removesuffix(' at')}", error.lineno) from None
+        except RecursionError:
+            raise Unreadable(f"the JSON is nested more than {MOST_DEPTH} deep", line_at(text, at)) from None
+        except ValueError as error:
+            raise Unreadable(f"in the JSON that starts here, {error}", line_at(text, at)) from None
+        values.append(value)
+        at = _after_space(text, end)
+    return values
+
+
+def _after_space(text: str, at: int) -> int:
+    space = _SPACE.match(text, at)
+    return space.end() if space else at
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        # Two readers could take different ones, and only one would have been checked.
+        if name in fields:
+            raise ValueError(f"the field {name[:40]!r} is given twice")
+        fields[name] = value
+    return fields
+
+
+def _number(spelled: str) -> int | float:
+    """RFC 8785 and JavaScript take 3.0 for 3."""
+    number = float(spelled)
+    return int(number) if number.is_integer() and abs(number) < _EXACT_INTEGERS else number
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(MOST_DEPTH):
+        lists = (one.values() if type(one) is dict else one for one in level if type(one) in (dict, list))
+        level = [inner for values in lists for inner in values if type(inner) in (dict, list) and inner]
+    if level:
+        raise RecursionError
