@@ -2,11 +2,12 @@
 
 import json
 import re
+from typing import Any
 
 import msgspec
 
 from wye.records import reading, text, verify
-from wye.records.importers.transcript import Move, Transcript
+from wye.records.importers.transcript import STILL_HIDDEN, Move, Transcript
 from wye.records.reading import Unreadable
 
 
@@ -37,7 +38,10 @@ def read(source: str) -> Transcript:
     return transcript
 
 
-def _from_record(document: object) -> Transcript:
+def _from_record(document: dict[str, Any]) -> Transcript:
+    # Refused first, since fitting cards to masked draws can take a verifier seconds.
+    if any(isinstance(event, dict) and "?" in str(event.get("action")) for event in document["events"]):
+        raise Unreadable(STILL_HIDDEN)
     try:
         record, match, *_ = verify.verify(document)
     except verify.Unsound as error:

@@ -34,11 +34,11 @@ def read(text: str) -> Transcript:
     return transcript
 
 
-def read_options(settings: Iterable[str], line: int | None = None) -> dict[str, object]:
-    """Each setting is like `players=3`, `blitz=true` or `preset=classic`."""
+def read_options(settings: str, line: int | None = None) -> dict[str, object]:
+    """Settings like `players=3`, `blitz=true` or `preset=classic`, with commas or spaces between."""
     options: dict[str, object] = {}
-    for setting in settings:
-        name, equals, value = (part.strip() for part in setting.lower().partition("="))
+    for setting in settings.lower().replace(",", " ").split():
+        name, equals, value = setting.partition("=")
         if not equals:
             raise Unreadable(f"an option is written like players=3, not {setting[:40]!r}", line)
         is_number = re.fullmatch("[0-9]{1,9}", value)
@@ -58,7 +58,7 @@ def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> It
                 raise Unreadable("a second game begins here. Import one at a time", number)
             transcript.game = value.lower().replace("é", "e")
         elif name == "options":
-            transcript.options = read_options(value.replace(",", " ").split(), number)
+            transcript.options = read_options(value, number)
         elif name == "result":
             transcript.result = Move(number, value.lower())
         elif name in _SEATS or name.startswith("seat"):

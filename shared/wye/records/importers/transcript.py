@@ -22,6 +22,7 @@ FORFEITS: dict[str, ev.Forfeit] = {
     "timeout": "timeout",
     "idle": "idle",
 }
+STILL_HIDDEN = "a card is still hidden. Export the match again once it is over"
 _MOST_MOVES = MOST_PLIES + 100
 _NO_SECRET = "0" * 64
 
@@ -176,7 +177,7 @@ def _event_for(match: Match, move: Move) -> ev.Event:
         return imports.give_up(match, match.to_act if move.seat is None else move.seat, FORFEITS[move.action])
     event = imports.take(match, move.action)
     if isinstance(event, ev.Dealt) and event.action == event.masked:
-        raise games.IllegalAction("the card is still hidden. Export the match again once it is over")
+        raise games.IllegalAction(STILL_HIDDEN)
     if move.seat not in (None, match.to_act):
         due = "chance" if match.to_act is None else f"seat {match.to_act}"
         raise games.IllegalAction(f"{due} is to act, not seat {move.seat}")
