@@ -31,7 +31,9 @@ class Played:
         kinds += [ev.Seat("open")] * (seats - 1 - ai) + [ev.Seat("ai", level=1)] * ai
         terms = table.agree_terms(game, options or {}, clock, False, seats)
         name = f"{game} {seats} {seed}".encode()
-        events = table.create(id_from(name), hashlib.sha256(name).hexdigest(), terms, kinds, creator=PEOPLE[0].id)
+        events = table.create(
+            id_from(name), hashlib.sha256(name).hexdigest(), terms, kinds, creator=PEOPLE[0].id
+        )
         self.steps = walk(None, events, self.now)
         for person in PEOPLE[1 : seats - ai] if fill else ():
             self.command(table.join, person.id, False)
@@ -54,7 +56,9 @@ class Played:
         return self.append(*decide(self.match, *args))
 
     def rule(self, ruling, seat=None, ms=None):
-        return self.append(*rulings.rule(self.match, ev.Ruled(ruling, "Opérateur", 'a "fair" cause', seat, ms)))
+        return self.append(
+            *rulings.rule(self.match, ev.Ruled(ruling, "Opérateur", 'a "fair" cause', seat, ms))
+        )
 
     def play(self, actions=100_000):
         for _ in range(actions):

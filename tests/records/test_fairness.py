@@ -31,7 +31,9 @@ def dice_from(source, trial):
 
 
 def position_before(kind):
-    return next(step.before.state for step in Played("yspahan", 4).play(80).steps if isinstance(step.event, kind))
+    return next(
+        step.before.state for step in Played("yspahan", 4).play(80).steps if isinstance(step.event, kind)
+    )
 
 
 @pytest.mark.parametrize("source", ["secret", "ply", "nonce"])
@@ -45,7 +47,9 @@ def test_dice_and_draws_are_uniform(source):
 
 def test_one_die_says_nothing_about_the_next():
     dice = dice_from("ply", 0)
-    assert chi_squared(Counter((dice.randrange(6), dice.randrange(6)) for _ in range(18_000)), 36) < LIMITS[35]
+    assert (
+        chi_squared(Counter((dice.randrange(6), dice.randrange(6)) for _ in range(18_000)), 36) < LIMITS[35]
+    )
 
 
 def test_there_is_no_modulo_bias():

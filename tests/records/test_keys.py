@@ -30,7 +30,9 @@ def use_first(path, barrier, results):
 def test_processes_that_race_to_make_the_file_share_one_key(tmp_path):
     context = multiprocessing.get_context("fork")
     barrier, results = context.Barrier(8), context.Queue()
-    racers = [context.Process(target=use_first, args=(tmp_path / "new/keys", barrier, results)) for _ in range(8)]
+    racers = [
+        context.Process(target=use_first, args=(tmp_path / "new/keys", barrier, results)) for _ in range(8)
+    ]
     for racer in racers:
         racer.start()
     used = {results.get(timeout=30) for _ in racers}
@@ -39,7 +41,9 @@ def test_processes_that_race_to_make_the_file_share_one_key(tmp_path):
     assert [key.id for key in KeyFile(tmp_path / "new/keys").published()] == list(used)
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:40], lambda text: "", lambda text: text.replace("private", "x")])
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:40], lambda text: "", lambda text: text.replace("private", "x")]
+)
 def test_a_damaged_file_is_reported_and_never_replaced(tmp_path, damage):
     path = tmp_path / "keys.json"
     KeyFile(path).signing_key()

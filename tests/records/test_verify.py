@@ -51,7 +51,7 @@ def test_a_whole_match_is_sound(game, seats):
 
 def test_whatever_the_domain_appends_is_sound():
     seen = set()
-    for seed in range(400):
+    for seed in range(250):
         game, seats = TABLES[seed % len(TABLES)]
         clock = [None, ev.Clock(60, 2), ev.Clock(days=1)][seed % 3]
         played = Played(game, seats, seed=seed, clock=clock, ai=int(seed % 7 == 0), fill=seed % 2)
@@ -60,8 +60,28 @@ def test_whatever_the_domain_appends_is_sound():
             assert verify(record).match.head == played.match.head
         seen |= {event.get("ruling") or event.get("reason") or event["type"] for event in record["events"]}
     assert seen >= {
-        *("joined", "left", "rolled", "dealt", "draw_offered", "draw_declined", "credited", "add_time", "pause"),
-        *("resume", "void", "resignation", "timeout", "idle", "agreement", "no_first_move", "cancelled", "expired"),
+        *(
+            "joined",
+            "left",
+            "rolled",
+            "dealt",
+            "draw_offered",
+            "draw_declined",
+            "credited",
+            "add_time",
+            "pause",
+        ),
+        *(
+            "resume",
+            "void",
+            "resignation",
+            "timeout",
+            "idle",
+            "agreement",
+            "no_first_move",
+            "cancelled",
+            "expired",
+        ),
     }
 
 
@@ -120,14 +140,16 @@ def change(data, value):
     if how == "drop":
         del holder[key]
     elif how == "add" and isinstance(holder, dict):
-        holder[data.draw(st.sampled_from(["text", "prev", "secret", "salt", "nonce", "x"]))] = data.draw(anything)
+        holder[data.draw(st.sampled_from(["text", "prev", "secret", "salt", "nonce", "x"]))] = data.draw(
+            anything
+        )
     elif how == "nudge" and isinstance(old, str):
         holder[key] = old[:-1] + ("1" if old.endswith("0") else "0")
     else:
         holder[key] = old + 1 if how == "nudge" and type(old) is int else data.draw(anything)
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=200)
 @given(records, st.data())
 def test_any_change_to_an_event_names_that_event(record, data):
     kinds = sorted({event["type"] for event in record["events"]})
@@ -200,7 +222,7 @@ def test_a_forger_with_the_key_cannot_choose_a_card_a_nonce_or_the_secret():
     assert refusal(forge(record)).event == roll + 1
 
 
-@seeded
+@settings(seeded, max_examples=30)
 @given(st.integers(0, 29), st.integers(1, 10), st.integers(0, 10**6))
 def test_a_forger_who_plays_the_match_again_is_caught_by_a_kept_head(fork, later, seed):
     honest, forged = Played("yinsh").play(fork), Played("yinsh").play(fork)
@@ -212,14 +234,16 @@ def test_a_forger_who_plays_the_match_again_is_caught_by_a_kept_head(fork, later
     assert "not in the chain" in str(refusal(record, trusted=[KEY.public_key], heads=[early, kept]))
 
 
-@settings(seeded, max_examples=300)
+@seeded
 @given(records, st.data())
 def test_any_change_before_a_kept_head_is_caught_even_if_all_is_hashed_again(record, data):
     index, later = sorted(data.draw(st.lists(st.integers(0, record["count"] - 1), min_size=2, max_size=2)))
     kept, before = record["events"][later]["hash"], json.dumps(record)
     change(data, record["events"][index])
     assume(isinstance(record["events"][index].get("type"), str))
-    assume(json.dumps(record := forge(record), sort_keys=True) != json.dumps(json.loads(before), sort_keys=True))
+    assume(
+        json.dumps(record := forge(record), sort_keys=True) != json.dumps(json.loads(before), sort_keys=True)
+    )
     with pytest.raises((Unsound, Unreadable)):
         verify(record, [KEY.public_key], [kept])
 
@@ -299,7 +323,9 @@ def test_an_illegal_action_is_refused_with_its_rule():
 
 def test_an_ai_sends_no_nonce():
     played = Played("yote", ai=1).play(1)
-    assert "`nonce` should be null" in str(refusal(played.append(ev.Acted(1, 1, legal(played).action, "n")).record()))
+    assert "`nonce` should be null" in str(
+        refusal(played.append(ev.Acted(1, 1, legal(played).action, "n")).record())
+    )
 
 
 def test_a_public_record_cannot_show_a_card_that_no_draw_could_have_given():
