@@ -37,7 +37,9 @@ def salt_of(secret, match, ply):
 
 
 def dice(secret, match, ply, nonces):
-    words = (int.from_bytes(mac(secret, "chance", match, ply, nonces, i)[:4], "big") for i in itertools.count())
+    words = (
+        int.from_bytes(mac(secret, "chance", match, ply, nonces, i)[:4], "big") for i in itertools.count()
+    )
     return lambda n: next(word for word in words if word < 2**32 - 2**32 % n) % n
 
 

@@ -39,7 +39,9 @@ def test_an_unsound_record_exits_with_1_and_names_the_event(wye):
     assert (result.exit_code, result.stdout[:19]) == (1, "NOT SOUND: event 7:")
 
 
-@pytest.mark.parametrize("contents", ["", "{", "[]", '{"events": []}', "[" * 100_000, " " * 5_300_000], ids=len)
+@pytest.mark.parametrize(
+    "contents", ["", "{", "[]", '{"events": []}', "[" * 100_000, " " * 5_300_000], ids=len
+)
 def test_what_is_not_a_record_exits_with_2_and_one_line(wye, contents):
     result = wye("verify", "file", file=contents)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
@@ -47,7 +49,9 @@ def test_what_is_not_a_record_exits_with_2_and_one_line(wye, contents):
 
 def test_keys_and_heads_are_checked(wye, tmp_path):
     record = finished("yinsh")
-    (tmp_path / "keys").write_text(json.dumps({"keys": [{"public_key": k.public_key} for k in (OTHER_KEY, KEY)]}))
+    (tmp_path / "keys").write_text(
+        json.dumps({"keys": [{"public_key": k.public_key} for k in (OTHER_KEY, KEY)]})
+    )
     for arguments, code in [
         (["--key", KEY.public_key.upper(), "--head", record["events"][5]["hash"].upper()], 0),
         (["--key", "keys"], 0),
@@ -67,6 +71,7 @@ def test_each_of_several_records_is_checked(wye):
         return wye("verify", "file", *arguments, file="\n".join(map(json.dumps, records))).exit_code
 
     assert (code("--head", records[1]["head"]), code("--head", "1" * 64)) == (0, 1)
+    assert wye("verify", "file", file=records).exit_code == 0
     records[0] = forge(records[0], OTHER_KEY)
     assert (code(), code("--key", KEY.public_key)) == (0, 1)
 

@@ -14,10 +14,31 @@ from wye.records import export, importers, reading, text
 from wye.records.reading import Unreadable
 from wye.records.verify import Unsound, verify
 
-BLOCKED = (
-    "i11 j11 h11 i10 g11 h10 f10 g10 f9 f8 f9-e9 g10-e8 e9-e10 j11-j10 e10-c8 e8-c6 c8-d8 c6-d7 d8-d9 f8-g9 "
-    "f10-c7 j10-f6 c7-b7"
-).split()
+BLOCKED = [
+    "i11",
+    "j11",
+    "h11",
+    "i10",
+    "g11",
+    "h10",
+    "f10",
+    "g10",
+    "f9",
+    "f8",
+    "f9-e9",
+    "g10-e8",
+    "e9-e10",
+    "j11-j10",
+    "e10-c8",
+    "e8-c6",
+    "c8-d8",
+    "c6-d7",
+    "d8-d9",
+    "f8-g9",
+    "f10-c7",
+    "j10-f6",
+    "c7-b7",
+]
 """Black can now leave White without a move."""
 
 
@@ -306,11 +327,17 @@ def test_a_file_past_five_megabytes_is_refused():
         imported("e7".ljust(reading.MOST_BYTES + 1))
 
 
-@pytest.mark.parametrize(
-    ("start", "unit"),
-    [("", "["), ("", '{"a":'), ("", "("), ("(", ";"), ("(", "a"), ("(", "a[]"), ("(a[", "\\"), ("(", " "), ("", "\na"),
-     ("", "e5 "), ("", "1"), ("[", "1"), ("", "[]"), ("(P0[", "e 5 "), ("Wye match\n0 ", "0:")],
-)  # fmt: skip
+ABSURD = {
+    "": ["[", '{"a":', "(", "\na", "e5 ", "1", "[]"],
+    "(": [";", "a", "a[]", " "],
+    "(a[": ["\\"],
+    "(P0[": ["e 5 "],
+    "[": ["1"],
+    "Wye match\n0 ": ["0:"],
+}
+
+
+@pytest.mark.parametrize(("start", "unit"), [(start, unit) for start in ABSURD for unit in ABSURD[start]])
 def test_an_absurd_file_is_refused_without_running_away(start, unit):
     with pytest.raises(Unreadable):
         imported(start + unit * (5_000_000 // len(unit)))

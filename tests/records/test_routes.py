@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.records.test_import import SAMPLES, YINSH
 from tests.records.matches import actions_of
+from tests.records.test_import import SAMPLES, YINSH
 from tests.support.people import ME, OPEN, ok, play, refused, start
 from wye.records import reading
 from wye.records.keys import KeyFile
@@ -75,7 +75,9 @@ def test_a_players_matches_stream_out_as_json_lines(site, monkeypatch):
     site.work()
     for viewer, expected in [(site.stranger, public), (ann, public | private), (bob, public | private)]:
         lines = viewer.get(f"/v1/players/{ann.id}/records").text.splitlines()
-        assert sorted(verify(json.loads(line), published(site)).match.id for line in lines) == sorted(expected)
+        assert sorted(verify(json.loads(line), published(site)).match.id for line in lines) == sorted(
+            expected
+        )
 
 
 def test_unknown_ids_and_formats_are_refused(site):
@@ -92,7 +94,10 @@ def test_an_import_is_a_private_unrated_match_that_replays_like_any_other(site):
     site.work()
     assert response.status_code == 201
     assert (view["imported"], view["rated"], view["unrated_reason"]) == (True, False, "imported")
-    assert [(seat["kind"], seat["name"]) for seat in view["seats"]] == [("imported", "Zoë"), ("imported", "Björn")]
+    assert [(seat["kind"], seat["name"]) for seat in view["seats"]] == [
+        ("imported", "Zoë"),
+        ("imported", "Björn"),
+    ]
     assert site.stranger.view(view) == view
     assert site.stranger.view(view, ply=1)["board"]["rings"] == [actions_of(YINSH)[:1], []]
     assert actions_of({"events": site.stranger.events(view)}) == actions_of(YINSH)

@@ -73,6 +73,8 @@ def command(file: BinaryIO, heads: list[str], keys: list[str]) -> None:
 
     with contents(file) as data:
         documents = reading.documents(reading.decode(data))
+        if len(documents) == 1 and isinstance(documents[0], list) and documents[0]:
+            documents = documents[0]
         try:
             if len(documents) == 1:
                 _report(verify.verify(documents[0], keys, heads))

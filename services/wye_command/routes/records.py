@@ -11,5 +11,7 @@ from wye_http.call import Call
 def import_match(call: Call) -> View:
     imported = importers.read(call.raw, call.query["game"], read_options(call.query["options"]))
     match_id = call.request_id() or new_id()
-    match = call.backend.matches.create(match_id, lambda secret: imported.events(match_id, secret, call.me.id))
+    match = call.backend.matches.create(
+        match_id, lambda secret: imported.events(match_id, secret, call.me.id)
+    )
     return call.view_after(match)

@@ -19,7 +19,9 @@ class RecordWanted(Query):
 
 class LeftOut(Query):
     game = text("The game, if the file does not say.", load_default=None)
-    options = text("Options that the file does not give, like `players=3,long_days=true`.", 500, load_default="")
+    options = text(
+        "Options that the file does not give, like `players=3,long_days=true`.", 500, load_default=""
+    )
 
 
 class Keys(Struct):

@@ -36,7 +36,8 @@ def decode(data: bytes) -> str:
     text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
     text = text.lstrip("\ufeff")
     if found := _NOT_TEXT.search(text):
-        raise Unreadable("the file is not text. If it is an archive, unpack it", line_at(text, found.start()))
+        cause = f"the file is not text: it has the control character {found[0]!r}. Unpack an archive first"
+        raise Unreadable(cause, line_at(text, found.start()))
     if not text or text.isspace():
         raise Unreadable("the file is empty")
     return text

@@ -43,11 +43,12 @@ class _Objection(Exception):
 class Referee:
     """Follows the events of one record, from the first."""
 
-    def __init__(self, log: Sequence[Timed]) -> None:
+    def __init__(self, log: Sequence[Timed], secret: str | None = None) -> None:
+        """The store knows the `secret` of a match in play. A record reveals it only at the end."""
         self._log = log
         self._expected: list[ev.Event] = []
         """The rest of the command in hand."""
-        self._secret = _revealed_secret(log)
+        self._secret = _committed_secret(log, secret)
         self._guesses: list[str] = []
         self.match: Match | None = None
 
@@ -209,9 +210,9 @@ def _at_limit(match: Match) -> bool:
     return match.ply >= play.MOST_PLIES
 
 
-def _revealed_secret(log: Sequence[Timed]) -> str | None:
-    """The secret, if an ending reveals the one that was committed to."""
-    secret = next((event.secret for _, event in log if isinstance(event, ev.Ended)), "")
+def _committed_secret(log: Sequence[Timed], known: str | None) -> str | None:
+    """The secret that is known or revealed, if it is the one that was committed to."""
+    secret = known or next((event.secret for _, event in log if isinstance(event, ev.Ended)), "")
     if not _HASH.fullmatch(secret) or not isinstance(created := log[0].event, ev.Created):
         return None
     return secret if chance.commitment(secret) == created.commitment else None

@@ -61,7 +61,7 @@ def _line(step: Step, time: str, *, over: bool) -> str | None:
             seat = str(event.seat) if isinstance(event, ev.Acted) else "chance"
             clock = _duration(left[event.seat]) if left and isinstance(event, ev.Acted) else ""
             row = _row(str(event.ply), time, seat, shown["action"], clock)
-            return f"{row:<{58 if left else 47}}  # {shown['text']}"
+            return f"{row:<{66 if left else 55}}  # {shown['text']}"
         case ev.Forfeited():
             return _row("-", time, str(event.seat), event.reason, "")
         case ev.DrawOffered():
@@ -77,7 +77,7 @@ def _line(step: Step, time: str, *, over: bool) -> str | None:
 
 
 def _row(ply: str, time: str, seat: str, action: str, clock: str) -> str:
-    return f"{ply:>5}  {time:>10}  {seat:<6}  {action:<20} {clock:>10}".rstrip()
+    return f"{ply:>5}  {time:>10}  {seat:<6}  {action:<28} {clock:>10}".rstrip()
 
 
 def _note(time: str, words: str) -> str:
