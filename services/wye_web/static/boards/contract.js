@@ -1,0 +1,104 @@
+/**
+ * What the page and a game's board expect of each other. Types only: nothing loads this file.
+ *
+ * A game has a folder of its own name, with `board.js` (a BoardModule), `rules.js` (a RulesModule)
+ * and `icon.svg` (square, for an `<img>`). Each module loads its own style sheets.
+ *
+ *     const game = await import(`./boards/${view.game}/board.js`);
+ *     const board = await game.mount(element, { send, names });
+ *     await board.show(view, events);
+ *
+ * The board draws the position and the one line that says what is being asked, with its buttons
+ * (pass, stop, confirm). That line is a live region. The page announces moves (each event's `text`),
+ * shows the result, and sends `forced_action` once `show` has settled.
+ *
+ * The board fills the width of its element, and keeps within the height `--board-height`
+ * (default `100dvh - 88px`) where that is wider than 640 px. Narrower, it grows downwards and its
+ * line may stick to the bottom of the window, so no ancestor should clip or scroll it.
+ *
+ * Light or dark follows the inherited `color-scheme`. The page may set these colours, each of which has
+ * a fallback: `--surface` (panels), `--text`, `--muted` (4.5:1 on the surface), `--line` (borders),
+ * `--accent` (4.5:1 on the surface) and `--on-accent`. The board's own classes start with `b-` or the
+ * game's name and a hyphen.
+ *
+ * A focused board uses the arrow keys, Enter, Space and Escape, and calls `preventDefault` on those it
+ * uses. The page should step through history only if `defaultPrevented` is false.
+ */
+
+/**
+ * The fields of the API's view that boards read.
+ * @typedef {object} View
+ * @property {string} status `waiting`, `playing`, `finished` or `aborted`.
+ * @property {Record<string, boolean | number | string>} options
+ * @property {number} ply
+ * @property {number | null} you
+ * @property {number | null} to_act
+ * @property {string[]} legal_actions The authority on what may be played.
+ * @property {any} board The game's own board view.
+ * @property {number[]} scores
+ * @property {number[]} winners
+ */
+
+/**
+ * An event as the API shows it. Boards pass over those that have no `action`.
+ * @typedef {object} MatchEvent
+ * @property {string} type
+ * @property {number} [ply] The ply that the action answers, from 0.
+ * @property {number} [seat]
+ * @property {string} [action]
+ * @property {string} [text]
+ */
+
+/**
+ * What the page gives a board. `names` and `confirm` are asked afresh each time they are needed.
+ * @typedef {object} Host
+ * @property {(action: string, ply: number) => Promise<unknown>} send The board takes no more input until
+ *   a later position is shown, or this promise rejects. Telling the player why is the page's job.
+ * @property {() => string[]} names Each seat's player, as plain text.
+ * @property {() => "touch" | "always" | "never"} [confirm] When a move made on the drawn board is first
+ *   previewed, and sent by a second tap or by Confirm. Buttons with words send at once. Default `touch`.
+ * @property {(event: MatchEvent) => void} [onPlay] Called as each action's animation starts: for a sound.
+ */
+
+/**
+ * @typedef {object} ShowOptions
+ * @property {boolean} [animate] False drops whatever is queued and jumps to the view. Default true.
+ * @property {boolean} [readOnly] Take no input, whatever `legal_actions` says: for past positions and
+ *   paused matches. A spectator's view has no legal actions, so it needs no flag.
+ */
+
+/**
+ * @typedef {object} Board
+ * @property {(view: View, events: MatchEvent[], options?: ShowOptions) => Promise<void>} show
+ *   `events` is every event of the match that the page has, in order; those past `view.ply` are ignored.
+ *   The board plays the actions since the position it last showed one by one, and marks the latest
+ *   turns. It jumps if it is the first view, an earlier one, or actions are missing. Calls may come at
+ *   any rate: they queue, and a long queue plays faster. Showing the same ply again keeps the player's
+ *   selection. The promise settles when this view is on screen or has been dropped.
+ * @property {(action: string | null) => void} hint Marks an action (a hint, or a review's better move)
+ *   until another ply is shown. Call it after `show` has settled.
+ * @property {() => void} destroy Stops animating and empties the element.
+ */
+
+/**
+ * How a seat looks, for the page's player cards and charts.
+ * @typedef {object} SeatLook
+ * @property {string} name Such as "White" or "Red".
+ * @property {string} colour A CSS colour. It may be near white or black, so give it an outline.
+ * @property {() => SVGElement} badge A new drawing of the seat's piece, 24 px square and `aria-hidden`.
+ */
+
+/**
+ * @typedef {object} BoardModule
+ * @property {(element: HTMLElement, host: Host) => Promise<Board>} mount
+ * @property {(seat: number) => SeatLook} seatLook
+ * @property {(view: View, seat: number) => string} scoreLabel Such as "1 of 3 rings" or "42 points".
+ */
+
+/**
+ * @typedef {object} RulesModule
+ * @property {(options?: View["options"]) => Promise<HTMLElement>} rules Short illustrated rules, under
+ *   these options or the defaults. Its headings are `h3`.
+ */
+
+export {};
