@@ -50,14 +50,16 @@
  */
 
 /**
- * What the page gives a board. `names` and `confirm` are asked afresh each time they are needed.
+ * What the page gives a board. `names`, `confirm` and `pace` are asked afresh each time they are needed.
  * @typedef {object} Host
  * @property {(action: string, ply: number) => Promise<unknown>} send The board takes no more input until
  *   a later position is shown, or this promise rejects. Telling the player why is the page's job.
  * @property {() => string[]} names Each seat's player, as plain text.
  * @property {() => "touch" | "always" | "never"} [confirm] When a move made on the drawn board is first
  *   previewed, and sent by a second tap or by Confirm. Buttons with words send at once. Default `touch`.
- * @property {(event: MatchEvent) => void} [onPlay] Called as each action's animation starts: for a sound.
+ * @property {() => number} [pace] Multiplies the length of animations and of the pauses between actions.
+ *   Default 1; 0 shows each view at once. Reduced motion needs no setting: it keeps only the pauses.
+ * @property {(event: MatchEvent) => void} [onPlay] Called as each new action is shown: for a sound.
  */
 
 /**

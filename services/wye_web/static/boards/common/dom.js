@@ -1,0 +1,125 @@
+/** Building and updating elements. Strings only ever become text nodes or attribute values. */
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
+/** @typedef {Node | string | false | null | undefined} Leaf */
+/** @typedef {Leaf | Leaf[] | Leaf[][]} Child */
+/** @typedef {[number, number]} Point */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes | string} attributes A string is the class.
+ * @param {Child[]} children
+ */
+function fill(element, attributes, children) {
+  const named = typeof attributes === "string" ? { class: attributes } : attributes;
+  for (const [name, value] of Object.entries(named)) {
+    if (value || value === 0) element.setAttribute(name, String(value));
+  }
+  for (const child of children.flat(2)) if (child) element.append(child);
+  return element;
+}
+
+/** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => HTMLElement} */
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => SVGElement} */
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(kind: string, d: string) => SVGElement} */
+export const path = (kind, d) => svg("path", { class: kind, d });
+
+/** @type {(kind: string, r: number, at?: Point) => SVGElement} */
+export const circle = (kind, r, [cx, cy] = [0, 0]) => svg("circle", { class: kind, r, cx, cy });
+
+/** @type {(kind: string, corner: Point, width: number, height: number, rx?: number) => SVGElement} */
+export const rect = (kind, [x, y], width, height, rx) => svg("rect", { class: kind, x, y, width, height, rx });
+
+/** @type {(kind: string, at: Point, words: string | number) => SVGElement} */
+export const text = (kind, [x, y], words) => svg("text", { class: kind, x, y, dy: ".35em" }, String(words));
+
+/** @type {(at: Point, ...children: Child[]) => SVGElement} */
+export const place = (at, ...children) => svg("g", { transform: `translate(${at})` }, ...children);
+
+/** @type {(factor: number, ...children: Child[]) => SVGElement} */
+export const scaled = (factor, ...children) => svg("g", { transform: `scale(${factor})` }, ...children);
+
+/**
+ * A decorative drawing, 24 px square, of whatever lies within `radius` of the origin.
+ * @type {(radius: number, ...children: Child[]) => SVGElement}
+ */
+export const emblem = (radius, ...children) => {
+  const viewBox = [-radius, -radius, 2 * radius, 2 * radius].join(" ");
+  return svg("svg", { class: "b-emblem", viewBox, width: 24, height: 24, "aria-hidden": true }, ...children);
+};
+
+/** @type {(...names: (string | false | null | undefined)[]) => string} */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** @type {(count: number) => number[]} */
+export const range = (count) => Array.from({ length: Math.max(count, 0) }, (_, index) => index);
+
+/** @type {(count: number, one: string, several?: string) => string} */
+export const many = (count, one, several = `${one}s`) => `${count} ${count === 1 ? one : several}`;
+
+/** @type {(words: string) => string} */
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+/**
+ * An arrow that stops `gap` short of each end.
+ * @type {(kind: string, from: Point, to: Point, gap: number) => SVGElement}
+ */
+export function arrow(kind, from, to, gap) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const tip = Math.hypot(dx, dy) - gap;
+  const transform = `translate(${from}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
+  const d = `M${gap} -4H${tip - 16}v-8l16 12l-16 12v-8H${gap}z`;
+  return svg("path", { class: `b-arrow ${kind}`, transform, d });
+}
+
+/**
+ * Makes the children of `live` like those of `fresh`, keeping what it can so that focus and hover last.
+ * @type {(live: Element, fresh: Element) => void}
+ */
+export function morph(live, fresh) {
+  const wanted = [...fresh.childNodes];
+  while (live.childNodes.length > wanted.length) live.lastChild?.remove();
+  wanted.forEach((next, index) => {
+    const old = live.childNodes[index];
+    if (!old) live.append(next);
+    else if (old.isEqualNode(next)) return;
+    else if (old instanceof Element && next instanceof Element && old.tagName === next.tagName) {
+      for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of next.attributes) {
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      }
+      morph(old, next);
+    } else old.replaceWith(next);
+  });
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
+/** Links the shared style sheet and a game's own, once. @param {string} game */
+export function loadStyles(game) {
+  const load = (/** @type {string} */ folder) => {
+    const loading =
+      sheets.get(folder) ??
+      new Promise((resolve, reject) => {
+        const href = new URL(`../${folder}/board.css`, import.meta.url).href;
+        const link = document.head.appendChild(html("link", { rel: "stylesheet", href }));
+        link.onload = resolve;
+        link.onerror = () => {
+          link.remove();
+          sheets.delete(folder);
+          reject(new Error(`Could not load ${href}`));
+        };
+      });
+    sheets.set(folder, loading);
+    return loading;
+  };
+  return Promise.all(["common", game].map(load));
+}

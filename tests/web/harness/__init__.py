@@ -1,0 +1,146 @@
+"""A board on a page of its own, driven from the rules. The browser is handed the files: no server runs."""
+
+import os
+import random
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Browser, Route, sync_playwright
+
+from wye import games
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[2]
+BOARDS = ROOT / "services/wye_web/static/boards"
+POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; require-trusted-types-for 'script'"
+NAMES = ["Ada", "<b>Bo</b>", "Computer, level 3", "Di"]
+WIDE = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+
+
+@dataclass(frozen=True)
+class Position:
+    state: games.State
+    events: tuple[dict, ...] = ()
+
+    def after(self, *actions: str) -> "Position":
+        state, events = self.state, self.events
+        for action in actions:
+            seat = state.private_to if state.to_act == games.CHANCE else state.to_act
+            event = {"ply": len(events), "action": action, "text": state.describe(action)}
+            kind = {"type": "rolled"} if seat is None else {"type": "acted", "seat": seat}
+            state, events = state.apply(action), (*events, event | kind)
+        return Position(state, events)
+
+    def view(self, you: int | str | None = "mover") -> dict:
+        state = self.state
+        you = (state.to_act or 0) if you == "mover" else you
+        return {
+            "status": "finished" if state.to_act is None else "playing",
+            "options": dict(state.options),
+            "ply": len(self.events),
+            "you": you,
+            "to_act": state.to_act,
+            "legal_actions": state.legal_actions() if you == state.to_act else [],
+            "board": state.view(you),
+            "scores": state.scores,
+            "winners": state.winners,
+        }
+
+
+def start(game: str, **options) -> Position:
+    return Position(games.get(game).new(options))
+
+
+@cache
+def random_game(game: str, seed: int, **options) -> list[Position]:
+    """Each position that a viewer can be shown. Kinds of action are equally likely, so rare ones come up."""
+    rng, position, positions = random.Random(seed), start(game, **options), []
+    while True:
+        state = position.state
+        if state.to_act == games.CHANCE:
+            position = position.after(state.sample_chance(rng))
+            continue
+        positions.append(position)
+        if state.to_act is None:
+            return positions
+        legal = state.legal_actions()
+        kind = rng.choice(sorted({kind_of(game, action) for action in legal}))
+        position = position.after(rng.choice([action for action in legal if kind_of(game, action) == kind]))
+
+
+def kind_of(game: str, action: str) -> str:
+    """An action without its particulars, such as `.-.` for a move or `build:free`."""
+    if game != "yspahan":
+        points = action.translate(str.maketrans("abcdefghijk", "." * 11, "0123456789"))
+        return action if action.isalpha() else points
+    verb, *rest = action.split(":")
+    return ":".join([verb, *{"build": rest[1:], "play": rest, "pay": rest[:1]}.get(verb, [])])
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        (pytest.fail if os.environ.get("WYE_REQUIRE_BROWSER") else pytest.skip)("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+def _serve(route: Route) -> None:
+    name = urlsplit(route.request.url).path.removeprefix("/")
+    file = BOARDS / name.removeprefix("boards/") if name.startswith("boards/") else HERE / name
+    route.fulfill(path=file, headers={"Content-Security-Policy": POLICY})
+
+
+class Table:
+    """One tab. What its board sends collects in `sent`, and whatever goes wrong in `errors`."""
+
+    def __init__(self, browser: Browser, **context) -> None:
+        self.errors: list[str] = []
+        self.page = page = browser.new_context(**context).new_page()
+        page.set_default_timeout(10_000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.route("**/*", _serve)
+        page.goto("https://boards.invalid/index.html")
+
+    def mount(self, game: str, *, pace: float = 0, confirm: str = "touch") -> None:
+        self.page.evaluate(
+            """async ([game, names, pace, confirm]) => {
+              window.board?.destroy();
+              Object.assign(window, { sent: [], played: [], refusing: false });
+              const { mount } = await import(`./boards/${game}/board.js`);
+              window.board = await mount(document.querySelector("main"), {
+                names: () => names,
+                pace: () => pace,
+                confirm: () => confirm,
+                onPlay: (event) => played.push(event.action),
+                async send(action, ply) {
+                  sent.push([action, ply]);
+                  if (refusing) throw new Error("refused");
+                },
+              });
+            }""",
+            [game, NAMES, pace, confirm],
+        )
+
+    def show(self, position: Position, you: int | str | None = "mover", *, wait=True, **options) -> dict:
+        view = position.view(you)
+        call = "board.show(...args)" if wait else "void board.show(...args)"
+        self.page.evaluate(f"(args) => {call}", [view, list(position.events[-80:]), options])
+        return view
+
+    @property
+    def sent(self) -> list[list]:
+        return self.page.evaluate("sent")
+
+    @property
+    def line(self) -> str:
+        return self.page.locator(".b-ask").inner_text()
