@@ -24,7 +24,7 @@ def _make(page: Page, game: str, action: str, view: dict, press) -> None:
     control = board.locator(f'[data-action="{action}"]')
     if not control.count():
         selection = _selection(game, action)
-        press(board.locator(f'[data-pick="{selection}"]' if selection else "[aria-pressed=true]").first)
+        press(board.locator(f'[data-pick="{selection}"]' if selection else "[aria-pressed=true]").last)
     press(control.last)
     confirm = board.get_by_role("button", name="Confirm", exact=True)
     if confirm.count():

@@ -1,5 +1,6 @@
 """A board on a page of its own, driven from the rules. The browser is handed the files: no server runs."""
 
+import json
 import os
 import random
 import shutil
@@ -37,6 +38,13 @@ class Position:
             kind = {"type": "rolled"} if seat is None else {"type": "acted", "seat": seat}
             state, events = state.apply(action), (*events, event | kind)
         return Position(state, events)
+
+    def events_for(self, you: int | None) -> list[dict]:
+        hidden = {"action": "card:?", "text": "draws a card"}
+        return [
+            event | hidden if event["action"].startswith("card:") and event["seat"] != you else event
+            for event in self.events
+        ]
 
     def view(self, you: int | str | None = "mover") -> dict:
         state = self.state
@@ -133,9 +141,24 @@ class Table:
 
     def show(self, position: Position, you: int | str | None = "mover", *, wait=True, **options) -> dict:
         view = position.view(you)
-        call = "board.show(...args)" if wait else "void board.show(...args)"
-        self.page.evaluate(f"(args) => {call}", [view, list(position.events[-80:]), options])
+        script = "(args) => board.show(...args)" if wait else "(args) => void board.show(...args)"
+        self.evaluate_json(script, [view, position.events_for(view["you"]), options])
         return view
+
+    def evaluate_json(self, script: str, argument):
+        """As `page.evaluate`, but many times faster for large values."""
+        wrapped = f"async (text) => JSON.stringify((await ({script})(JSON.parse(text))) ?? null)"
+        return json.loads(self.page.evaluate(wrapped, json.dumps(argument)))
+
+    def watch_line(self) -> None:
+        """Collects each thing that the line says from now on in the page's `lines`."""
+        self.page.evaluate(
+            """() => {
+              const line = document.querySelector(".b-ask");
+              window.lines = [];
+              new MutationObserver(() => lines.push(line.textContent)).observe(line, { childList: true });
+            }"""
+        )
 
     @property
     def sent(self) -> list[list]:

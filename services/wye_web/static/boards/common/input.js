@@ -100,8 +100,9 @@ export class Input {
 
   /** Redraws, and keeps the keyboard's place. @param {() => void} redraw */
   around(redraw) {
-    const inside = this.root.contains(document.activeElement);
-    const key = keyOf(controlAt(document.activeElement));
+    const focused = document.activeElement;
+    const control = this.root.contains(focused) ? controlAt(focused) : null;
+    const key = keyOf(control);
     redraw();
     const grid = all(this.root, "[data-grid] [data-spot]");
     const stop =
@@ -109,7 +110,8 @@ export class Input {
       grid.find((each) => each.matches(USABLE)) ??
       grid[0];
     for (const each of grid) each.tabIndex = each === stop ? 0 : -1;
-    if (!inside || (key && key === keyOf(controlAt(document.activeElement)))) return;
+    if (!control && focused !== this.root) return;
+    if (key && key === keyOf(controlAt(document.activeElement))) return;
     const same = key && all(this.root, CONTROL).find((each) => keyOf(each) === key);
     (same || stop || all(this.root, USABLE)[0] || this.root).focus({ preventScroll: true });
   }

@@ -283,13 +283,13 @@ class Stage {
   #question({ view, readOnly }, scene) {
     const words = (/** @type {string} */ action) => this.drawing.words(action, scene);
     if (this.#beat) return { ask: this.#beat.say };
+    if (view.status === "waiting") return { ask: "Waiting for players" };
+    if (view.to_act === null) return { ask: "The game is over" };
     if (this.#sending) return { ask: words(this.#sending), note: "Sending…" };
     if (this.#unconfirmed) {
       return { ask: `${words(this.#unconfirmed)}?`, choices: [{ label: "Confirm", action: this.#unconfirmed }] };
     }
     if (scene.legal.length) return this.drawing.ask(scene);
-    if (view.status === "waiting") return { ask: "Waiting for players" };
-    if (view.to_act === null) return { ask: "The game is over" };
     const who = `${scene.names[view.to_act]} ${this.drawing.doing(scene.board)}`;
     return { ask: readOnly ? who : `Waiting for ${who}` };
   }
@@ -309,7 +309,7 @@ class Stage {
       html(
         "div",
         "b-line",
-        html("span", "b-who", typeof seat === "number" && this.drawing.badge(seat)),
+        html("span", "b-who", typeof seat === "number" && frame.view.status !== "waiting" && this.drawing.badge(seat)),
         html("p", "b-ask", ask),
         html("p", "b-note", aimed && scene.aim ? this.drawing.words(scene.aim, scene) : hinted || note),
       ),

@@ -51,7 +51,7 @@ const LINES = POINTS.flatMap((point) =>
     .filter((next) => POINTS.includes(next))
     .map((next) => `M${at(point)}L${at(next)}`),
 ).join("");
-const RIM = "a2 a5 b7 e10 g11 j11 k10 k7 j5 g2 e1 b1".split(" ").map(at);
+const RIM = "a2 a5 b6 b7 e10 f10 g11 j11 j10 k10 k7 j6 j5 g2 f2 e1 b1 b2".split(" ").map(at);
 
 export const grid = () => path("yinsh-grid", LINES);
 
@@ -61,8 +61,8 @@ export const coordinates = () =>
   POINTS.map((point) => {
     const [x, y] = at(point);
     return [
-      !POINTS.includes(shifted(point, 0, -1)) && text("yinsh-label", [x, y + 37], point.charAt(0)),
-      !POINTS.includes(shifted(point, -1, 0)) && text("yinsh-label", [x - 33, y - 19], point.slice(1)),
+      !POINTS.includes(shifted(point, 0, -1)) && text("yinsh-label", [x, y + 39], point.charAt(0)),
+      !POINTS.includes(shifted(point, -1, 0)) && text("yinsh-label", [x - 36, y - 21], point.slice(1)),
     ];
   });
 

@@ -33,7 +33,8 @@ function ask({ board, legal, picked, you }) {
   }
   if (board.phase === "remove_row") {
     return {
-      ask: legal.length > 1 ? "Five in a row! Choose which five to remove" : "Five in a row! Remove them",
+      ask: legal.length > 1 ? "Choose which row to remove" : "Remove your row",
+      note: "Five in a row scores a point.",
       choices: legal.map((action) => ({ label: `${read(action).from} to ${read(action).to}`, action })),
     };
   }
@@ -133,7 +134,8 @@ function corners({ board, you }) {
       ...range(board.target).map((index) =>
         place(
           shelf(near, index),
-          circle(`yinsh-slot yinsh-${COLOURS[seat]}`, 21.5),
+          circle("yinsh-slot", 21.5),
+          index >= won && text("yinsh-label yinsh-faint", [0, 0], index + 1),
           index < won && ring(seat, `won ${seat} ${index}`),
         ),
       ),

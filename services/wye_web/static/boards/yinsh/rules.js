@@ -46,7 +46,7 @@ export const rules = (options = {}) =>
     {
       title: "Jump and flip",
       words: [
-        "A ring may jump one unbroken run of markers, and must stop right behind it. Every marker that it jumps turns over, whoever's it was.",
+        "A ring may jump one unbroken run of markers, and must stop right behind it. Every marker that it jumps turns over, whatever its colour.",
         "A ring never jumps a ring.",
       ],
       picture: strip(

@@ -78,15 +78,22 @@ function lastMarks({ played }) {
   const reached = moves.filter(({ to, taken }) => to && to !== taken);
   return [
     reached.map(({ to }) => circle("yote-last", 41, at(to))),
-    moves.map(({ taken, seat }) => taken && svg("g", "yote-taken", pieceIn(taken, 1 - seat), cross(at(taken)))),
-    reached.map(({ from, to }) => from && arrow("yote-trail", at(from), at(to), 14 + 12 * Number(moves.length > 1))),
+    reached.map(({ from }) => from && circle("yote-last", 16, at(from))),
+    moves.map(({ taken, seat }) => taken && svg("g", "yote-taken", pieceIn(taken, 1 - seat))),
+    moves.map(({ taken }) => taken && circle("yote-lost", 41, at(taken))),
+    reached.map(({ from, to }) => from && arrow("yote-trail", at(from), at(to), 30)),
   ];
 }
 
 /** @param {Scene} scene @param {Map<string, Use>} usable */
 function offers({ board, legal, picked, aim }, usable) {
   const chosen = legal.length ? (board.jumper ?? picked) : null;
-  if (!chosen) return [...usable].map(([pit, { pick }]) => pick && circle("yote-halo", 41, at(pit)));
+  if (!chosen) {
+    return [...usable].map(([pit, { pick }]) => {
+      if (pick) return circle("yote-halo", 41, at(pit));
+      return board.phase === "move" && circle("yote-free", 6, [at(pit)[0], at(pit)[1] + 2]);
+    });
+  }
   const ends = [...usable].map(([pit, { action }]) => action && action !== aim && circle("b-go", 14, at(pit)));
   return [circle("yote-halo yote-picked", 41, at(chosen)), ...ends];
 }
@@ -127,14 +134,14 @@ const troughs = ({ board, you }) =>
   board.hands.map((count, seat) => {
     const near = seat === (you ?? 0);
     const y = inHand(near, 0)[1];
-    const lost = PIECES - (board.hands[1 - seat] ?? 0) - PITS.filter((pit) => owner(board, pit) === 1 - seat).length;
+    const taken = PIECES - (board.hands[1 - seat] ?? 0) - PITS.filter((pit) => owner(board, pit) === 1 - seat).length;
     return [
       rect("yote-lip", [-286, y - 24], 420, 52, 26),
       rect("yote-wall", [-286, y - 26], 420, 52, 26),
       rect("yote-floor", [-283, y - 20], 414, 46, 23),
       ...range(count).map((index) => place(inHand(near, index), scaled(0.6, piece(seat, index)))),
       text("yote-tally", [152, y - 11], `${count} in hand`),
-      text("yote-tally yote-small", [152, y + 13], `${lost} captured`),
+      text("yote-tally yote-small", [152, y + 13], `has taken ${taken}`),
     ];
   });
 

@@ -78,8 +78,8 @@ export function drawSouk(table, souk, points = souk.points) {
   const star = svg(
     "g",
     { class: classes("yspahan-star", full && "yspahan-full"), "data-piece": `star ${souk.id}` },
-    scaled(full ? 1.95 : 1.7, pictogram("star")),
-    text("yspahan-worth", [0, 0], points),
+    scaled(1.9, pictogram("star")),
+    text(classes("yspahan-worth", points > 9 && "yspahan-long"), [0, 0], points),
   );
   return svg(
     "g",
@@ -91,7 +91,7 @@ export function drawSouk(table, souk, points = souk.points) {
 }
 
 /** @type {(shop: string, seat: number) => SVGElement} */
-export const cubeIn = (shop, seat) => place(at(shop), place([0, 2], scaled(1.35, cube(seat, `cube ${shop}`))));
+export const cubeIn = (shop, seat) => place(at(shop), place([0, 3], scaled(1.4, cube(seat, `cube ${shop}`))));
 
 /** @param {string} space */
 export const supervisor = (space) =>
@@ -103,16 +103,13 @@ export const supervisor = (space) =>
 /** The place in the city that an action names, if any. @param {string | null} action */
 const target = (action) => /^(?:fill|put|to|first):(.*)/.exec(action ?? "")?.[1];
 
-/** @param {Scene} scene @param {string} action */
-function offer({ board, aim }, action) {
-  const name = sure(target(action));
-  const edge = frame(classes("yspahan-open", action === aim && "yspahan-chosen"), name);
-  if (!action.startsWith("to:")) return [edge];
+/** @param {Table} board @param {string} name A space of the road. */
+function priceTag(board, name) {
   const gold = walkPrice(board, name);
   const tag = gold ? [circle("yspahan-price", 14), text("yspahan-worth", [0, 0], gold)] : [circle("b-go", 14), path("yspahan-tick", "M-6 0l4 5l8-9")];
   // On the supervisor's own space the tag moves aside.
   const [x, y] = at(name);
-  return [edge, name === board.supervisor ? place([x + 13, y + 13], scaled(0.75, tag)) : place([x, y], tag)];
+  return name === board.supervisor ? place([x + 13, y + 13], scaled(0.75, tag)) : place([x, y], tag);
 }
 
 /** @param {Scene} scene */
@@ -145,7 +142,7 @@ function summary({ board, names }) {
 
 /** @param {Scene} scene */
 export function city(scene) {
-  const { board, legal, hint } = scene;
+  const { board, legal, aim, hint } = scene;
   const here = legal.filter(target);
   const latest = recent(scene).flatMap(({ action }) => target(action) ?? []);
   const stillTrue = latest.filter((name) => (ROAD.has(name) ? name === board.supervisor : Object.keys(board.city).some((shop) => shop.startsWith(name))));
@@ -158,10 +155,11 @@ export function city(scene) {
     ground(),
     souks,
     stillTrue.map((name) => frame("yspahan-last", name)),
+    here.map((action) => frame(classes("yspahan-open", action === aim && "yspahan-chosen"), sure(target(action)))),
     Object.entries(board.city).map(([shop, seat]) => cubeIn(shop, seat)),
     preview(scene),
     [supervisor(board.supervisor)],
-    here.map((action) => offer(scene, action)),
+    here.map((action) => action.startsWith("to:") && priceTag(board, action.slice(3))),
     [hinted && frame("b-target b-hint", hinted)],
   ];
   const spots = here.map((action) => {

@@ -109,13 +109,13 @@ export const BUILDINGS = {
 export const CARDS = {
   camels: { title: "Three Camels", effect: "Gain 3 camels" },
   gold: { title: "Three Gold", effect: "Gain 3 gold" },
-  caravan: { title: "Caravan", effect: "Load a new cube on the caravan" },
-  stall: { title: "Stall", effect: "Place 1 cube in any neighbourhood" },
-  sellcamels: { title: "Sell Camels", effect: "Up to 4, for 2 points each" },
-  sellgold: { title: "Sell Gold", effect: "Up to 10, for 1 point each" },
-  swap: { title: "Swap", effect: "Trade camels and gold, one for one" },
-  nocamels: { title: "Build Without Camels", effect: "Use it when you build" },
-  nogold: { title: "Build Without Gold", effect: "Use it when you build" },
+  caravan: { title: "Caravan", effect: "Load a cube on the caravan" },
+  stall: { title: "Stall", effect: "Place 1 cube anywhere" },
+  sellcamels: { title: "Sell Camels", effect: "Sell up to 4 for 2 points each" },
+  sellgold: { title: "Sell Gold", effect: "Sell up to 10 for 1 point each" },
+  swap: { title: "Swap", effect: "Trade camels and gold 1 for 1" },
+  nocamels: { title: "Build Without Camels", effect: "Pay only a building’s gold" },
+  nogold: { title: "Build Without Gold", effect: "Pay only a building’s camels" },
 };
 
 /** @type {(count: number, thing: string) => string} */

@@ -1,9 +1,9 @@
 /** Everything around the city: calendar, tower, caravan, players, buildings and the viewer's cards. */
 
-import { capital, classes, html, many, place, range, scaled, svg } from "../common/dom.js";
+import { capital, classes, html, many, path, place, range, scaled, svg } from "../common/dom.js";
 import { badge, cardIcon, cube, die, icon, pictogram, SEATS } from "./art.js";
 import { AREAS, amount, BUILDINGS, CARDS, diceIn, goods, haul, LOADING_POINTS, owns, player, ROWS, sure, WEEK } from "./facts.js";
-import { pickFor, recent } from "./words.js";
+import { brief, pickFor, recent } from "./words.js";
 
 /** @import { Child } from "../common/dom.js" */
 /** @import { Group, Scene } from "./facts.js" */
@@ -34,8 +34,28 @@ function tile({ board, legal, picked, hint }, pick, action, ...children) {
   return html("button", attributes, ...children);
 }
 
-/** @param {Scene} scene */
-export function calendar({ board, options }) {
+/** @type {Record<string, string>} */
+const PICTURES = { gold: "gold", camels: "camel", cards: "card", points: "star" };
+
+/** What a seat has of something, with what this beat changed. @param {Scene} scene @param {number} seat @param {"gold" | "camels" | "cards" | "points"} kind */
+function counter({ board, before }, seat, kind) {
+  const count = goods(board, seat)[kind];
+  const change = before ? count - goods(before, seat)[kind] : 0;
+  return html(
+    "span",
+    { class: "yspahan-count", role: "img", "aria-label": amount(count, kind), title: amount(count, kind) },
+    icon(sure(PICTURES[kind])),
+    String(count),
+    change !== 0 && html("i", {}, change > 0 ? `+${change}` : `−${-change}`),
+  );
+}
+
+/** @type {(scene: Scene, seat: number) => HTMLElement[]} */
+const purse = (scene, seat) => [counter(scene, seat, "gold"), counter(scene, seat, "camels"), counter(scene, seat, "cards")];
+
+/** On a phone the viewer's purse takes the place of the days, since their panel is out of sight. @param {Scene} scene */
+export function calendar(scene) {
+  const { board, options, you } = scene;
   const today = (board.day - 1) % WEEK;
   const roll = options.long_days ? `, roll ${board.round} of ${board.seats.length}` : "";
   const days = range(WEEK).map((day) =>
@@ -45,7 +65,8 @@ export function calendar({ board, options }) {
   return panel(
     "calendar",
     "Calendar",
-    html("p", {}, html("b", {}, `Week ${board.week} of 3, day ${today + 1}${roll}`), unseen(`, ${scoring}`)),
+    html("p", {}, html("b", {}, `Week ${board.week} of 3, day ${today + 1} of ${WEEK}${roll}`), unseen(`, ${scoring}`)),
+    you !== null && html("span", { class: "yspahan-purse", "aria-hidden": true }, purse(scene, you)),
     html("ol", { "aria-hidden": true, title: capital(scoring) }, days),
   );
 }
@@ -54,8 +75,11 @@ export function calendar({ board, options }) {
 export const dice = ({ face, white, yellow }, row) =>
   range(white + yellow).map((index) => html("span", { "data-piece": `die ${row} ${index}` }, die(face, index >= white)));
 
+const DOME = "M99 26C92 10 116 10 125 0C134 10 158 10 151 26z";
+const BATTLEMENTS = `M0 27${"v-11l5-4l5 4v6h10v5".repeat(13)}z`;
+
 /** @type {Record<string, string>} */
-const USED = { take: "took", walk: "walked", draw: "drew a card", work: "built" };
+const USED = { take: "taken", walk: "for a walk", draw: "for a card", work: "to build" };
 
 /** @param {Scene} scene */
 export function tower(scene) {
@@ -78,7 +102,8 @@ export function tower(scene) {
       use && !group && html("small", "yspahan-used", badge(use.seat ?? 0), unseen(`${names[use.seat ?? 0]} `), USED[sure(use.action.split(":")[0])]),
     );
   });
-  return panel("tower", "Dice tower", rows);
+  const roof = svg("svg", { viewBox: "0 0 250 26", "aria-hidden": true }, path("yspahan-dome", DOME), path("yspahan-wall", BATTLEMENTS));
+  return panel("tower", "Dice tower", roof, rows);
 }
 
 /** One place of the caravan. @param {number | undefined} seat @param {string} [name] */
@@ -87,7 +112,7 @@ export const packCamel = (seat, name) =>
     "g",
     {},
     svg("g", seat === undefined ? "yspahan-unladen" : "", scaled(1.4, pictogram("camel"))),
-    seat !== undefined && place([-4, -5], scaled(0.85, cube(seat, name))),
+    seat !== undefined && place([-5, -9], scaled(0.85, cube(seat, name))),
   );
 
 /** @param {Scene} scene */
@@ -102,7 +127,7 @@ export function caravan({ board, names }) {
       {},
       svg(
         "svg",
-        { viewBox: `-18 -17 ${size * 36} 34`, role: "img", "aria-label": label },
+        { viewBox: `-18 -19 ${size * 36} 36`, role: "img", "aria-label": label },
         places.map((index) => place([(index % size) * 36, 0], packCamel(board.caravan[index], `load ${index}`))),
       ),
       html("small", {}, `+${points} now, ×${row + 1} later`),
@@ -113,28 +138,17 @@ export function caravan({ board, names }) {
 
 /** @param {Scene} scene */
 export function players(scene) {
-  const { board, before, names, you } = scene;
+  const { board, names, you } = scene;
   const turns = recent(scene);
-  const cards = board.seats.map((held, seat) => {
-    /** @param {"gold" | "camels" | "cards" | "points"} kind @param {string} picture */
-    const count = (kind, picture) => {
-      const change = before ? held[kind] - goods(before, seat)[kind] : 0;
-      return html(
-        "span",
-        { class: "yspahan-count", role: "img", "aria-label": amount(held[kind], kind), title: amount(held[kind], kind) },
-        icon(picture),
-        String(held[kind]),
-        change !== 0 && html("i", { "data-piece": `${kind} ${seat}` }, change > 0 ? `+${change}` : `−${-change}`),
-      );
-    };
-    const did = capital(turns.filter((event) => event.seat === seat).map((event) => event.text ?? event.action).join("; "));
+  const cards = board.seats.map((_, seat) => {
+    const did = capital(turns.filter((event) => event.seat === seat).map(brief).filter(Boolean).join(", "));
     const acting = board.step !== "over" && seat === player(board);
     const name = html("b", { title: names[seat] }, names[seat], unseen(`, ${SEATS[seat]?.name}${acting ? ", whose turn it is" : ""}`));
     return html(
       "li",
       { class: classes(acting && "yspahan-acting"), "data-piece": `seat ${seat}` },
-      html("p", {}, badge(seat), name, seat === you && html("small", {}, "you"), count("points", "star")),
-      html("p", {}, count("gold", "gold"), count("camels", "camel"), count("cards", "card"), seat === board.order[0] && html("small", "yspahan-roller", "roller")),
+      html("p", {}, badge(seat), name, seat === you && html("small", {}, "you"), counter(scene, seat, "points")),
+      html("p", {}, purse(scene, seat), seat === board.order[0] && html("small", "yspahan-roller", "roller")),
       html("p", { class: "yspahan-did", title: did }, did),
     );
   });

@@ -190,7 +190,7 @@ class Replay {
     const move = (/** @type {Motion} */ motion) => {
       for (const piece of pieces) motion.pulse(piece, 70 * pieces.indexOf(piece));
     };
-    this.show(move, `${title}: ${gains.join(", ")}`, SCORING_MS);
+    this.show(move, `${title}: ${gains.join(" · ")}`, SCORING_MS);
   }
 
   /** @param {number} drawer */

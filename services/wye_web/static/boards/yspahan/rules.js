@@ -51,7 +51,7 @@ const caravanPicture = () =>
       place(
         [34, 25 + 40 * row],
         range(3).map((index) => place([42 * index, 0], packCamel([0, 1, 0, 0][3 * row + index]))),
-        text("yspahan-area", [185, 0], `+${points}, ×${row + 1}`),
+        text("yspahan-area", [186, 0], `+${points}, later ×${row + 1}`),
       ),
     ),
   );
@@ -90,7 +90,7 @@ export function rules(options = {}) {
         "A cube beside the space where he stops goes to the caravan. Its owner may pay a camel to keep it there, and send a new cube instead.",
       ],
       picture: district(
-        "378 98 300 124",
+        "378 92 282 136",
         "The supervisor walks four spaces, to a shop with a blue cube",
         { "barrel-c1": 1 },
         svg("g", {}, arrow("b-go", at("c0"), at("e4"), 20), supervisor("e4"), circle("yspahan-visit", 22, at("barrel-c1"))),

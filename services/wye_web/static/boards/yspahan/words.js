@@ -2,9 +2,9 @@
 
 import { capital, many } from "../common/dom.js";
 import { badge, cardIcon, die, icon } from "./art.js";
-import { AREAS, amount, BUILDINGS, buildingPoints, CARDS, diceIn, emptyShops, goods, haul, loadingPoints, player, price, soukOf, sure, visited, walkPrice, worth } from "./facts.js";
+import { AREAS, amount, BUILDINGS, buildingPoints, CARDS, diceIn, emptyShops, haul, loadingPoints, player, price, soukOf, sure, visited, walkPrice, worth } from "./facts.js";
 
-/** @import { Choice, Question } from "../common/stage.js" */
+/** @import { Choice, Played, Question } from "../common/stage.js" */
 /** @import { Scene, Table } from "./facts.js" */
 
 /** @param {string} name A souk, or one of its shops. */
@@ -17,13 +17,15 @@ function whose({ board, names, you }, shop) {
 }
 
 /** @param {Table} board */
-const loading = (board) => `the caravan${loadingPoints(board) ? ` for ${many(loadingPoints(board), "point")}` : ""}`;
+const eitherWay = (board) =>
+  `Either way you load the caravan${loadingPoints(board) ? `, for ${many(loadingPoints(board), "point")}` : ""}.`;
 
 /** @param {string} building @param {string} [waiver] */
 function cost(building, waiver) {
   const { camels, gold, cards } = price(building, waiver);
   const parts = [camels && amount(camels, "camel"), gold && amount(gold, "gold")];
-  return [...parts, cards.length > 1 ? "both building cards" : cards[0] && `your ${CARDS[cards[0]]?.title} card`].filter(Boolean).join(" and ");
+  const waiving = cards.length > 1 ? "both building cards" : cards[0] && CARDS[cards[0]]?.title;
+  return [...parts, waiving].filter(Boolean).join(" and ");
 }
 
 /** @param {Table} board @param {string} paid @param {number} count */
@@ -40,25 +42,25 @@ function choice(action, scene) {
   const offer = (label, note, icon) => ({ action, label, note, icon });
   switch (verb) {
     case "yellow":
-      if (what === "0") return offer("Roll", "with no yellow dice", die(5, false));
-      return offer(`Add ${many(Number(what), "yellow die", "yellow dice")}`, `for ${what} gold`, die(Number(what), true));
+      if (what === "0") return offer("Roll", "as it is", die(5, false));
+      return offer(`Add ${what} yellow`, `for ${what} gold`, die(Number(what), true));
     case "take":
       if (!AREAS.includes(what)) return offer(`Take ${haul(board, what).words}`, undefined, icon(what));
       return offer(`Place ${haul(board, what).words}`, `in the ${what} souks`, icon(what));
     case "walk":
-      return offer("Walk the supervisor", many(board.tower[what]?.face ?? 0, "space"), icon("supervisor"));
+      return offer(`Walk ${many(board.tower[what]?.face ?? 0, "space")}`, "with the supervisor", icon("supervisor"));
     case "draw":
       return offer("Draw a card", board.deck + board.discard.length ? undefined : "but none is left", icon("card"));
     case "work":
-      return offer("Build", "instead of using the dice", icon("hammam"));
+      return offer("Build", undefined, icon("hammam"));
     case "boost":
-      return offer("Discard", "to take one more of anything", die(1, false));
+      return offer("Discard", "to count one more die", die(1, false));
     case "play":
-      return offer(`Play ${CARDS[what]?.title}`, `(${CARDS[what]?.effect.toLowerCase()})`, cardIcon(what));
+      return offer(`Play ${CARDS[what]?.title}`, `to ${CARDS[what]?.effect.toLowerCase()}`, cardIcon(what));
     case "fill": {
       const souk = soukOf(what);
       const points = worth(board, souk, player(board));
-      return offer(`Fill ${what}`, `with ${many(emptyShops(board, souk).length, "cube")}, worth ${points} points`, icon(souk.area));
+      return offer(`Fill ${what}`, `(${many(emptyShops(board, souk).length, "cube")}, ${points} points)`);
     }
     case "put":
       return offer(`Put a cube in ${what}`, `(${emptyShops(board, soukOf(what)).length - 1} more to fill the souk)`);
@@ -73,9 +75,9 @@ function choice(action, scene) {
     case "first":
       return offer(`Visit ${what} first`, `(${whose(scene, what)})`, badge(sure(board.city[what])));
     case "keep":
-      return offer("Pay 1 camel to keep it", `and a new cube joins ${loading(board)}`, icon("camel"));
+      return offer("Pay 1 camel to keep it", "and send a new cube instead", icon("camel"));
     case "send":
-      return offer("Let it go", `to ${loading(board)}`, badge(scene.you ?? 0));
+      return offer("Let it go", "to the caravan", badge(scene.you ?? 0));
     case "pay":
       return offer(`Pay ${amount(Number(more), what)}`, `for ${proceeds(board, what, Number(more))}`);
     case "build":
@@ -103,7 +105,7 @@ export function pickFor(action, board) {
 
 /** @param {Table} board */
 const nextBuilding = (board) =>
-  buildingPoints(board) ? `Your next building scores ${buildingPoints(board)} points.` : "Buildings score from your third on.";
+  buildingPoints(board) ? `Building scores ${buildingPoints(board)} points.` : undefined;
 
 /** @param {Scene} scene @param {string} picked @returns {Question} */
 function askAbout(scene, picked) {
@@ -117,7 +119,7 @@ function askAbout(scene, picked) {
     return { ask: `${capital(what)}: ${BUILDINGS[what]?.effect.toLowerCase()}`, note: nextBuilding(board), choices };
   }
   const note = actions.includes(`take:${what}`) ? undefined : "No souk there is open to you.";
-  return { ask: `Use the ${many(diceIn(board, what), `${what} die`, `${what} dice`)} to…`, note, choices };
+  return { ask: `Use the ${what} ${diceIn(board, what) > 1 ? "dice" : "die"} to…`, note, choices };
 }
 
 /** @param {Scene} scene @returns {Question} */
@@ -130,9 +132,9 @@ export function ask(scene) {
   const cards = starting("play:").length > 0;
   switch (board.step) {
     case "dawn":
-      return { ask: "Your roll", note: `Yellow dice count only for you.${cards ? " You may play a card first." : ""}`, choices: offered("yellow") };
+      return { ask: "Your roll", note: cards ? "Or play a card first." : "Yellow dice are yours alone.", choices: offered("yellow") };
     case "choose": {
-      const note = starting("play:", "boost:").length ? "Or first use one of your cards." : "Each die is worth a camel, a cube or a gold.";
+      const note = starting("play:", "boost:").length ? "Or first use one of your cards." : "Take what it shows, or use it to walk the supervisor or draw a card.";
       return { ask: "Your turn: pick a row of dice from the tower", note };
     }
     case "boosted":
@@ -146,25 +148,27 @@ export function ask(scene) {
     case "walk":
       return {
         ask: "Pick where the supervisor stops",
-        note: `${many(face, "space")} is free; a coin shows any other price. A cube beside him is sent to the caravan.`,
+        note: `Walking ${many(face, "space")} is free; coins show other prices. He sends a cube beside him to the caravan.`,
       };
     case "order":
       return { ask: "Which cube does he visit first?", choices: offered("first") };
     case "ransom":
-      return { ask: `The supervisor wants ${whose(scene, sure(visits[0]))}`, note: `You have ${amount(goods(board, scene.you ?? 0).camels, "camel")}.`, choices: offered("keep", "send") };
+      return { ask: `The supervisor wants your cube in ${visits[0]}`, note: eitherWay(board), choices: offered("keep", "send") };
     case "pay": {
       const sorted = [...legal].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
       return { ask: `${CARDS[paying]?.title}: how many?`, choices: sorted.map((action) => choice(action, scene)) };
     }
     default: {
-      const builds = Object.keys(BUILDINGS).flatMap((building) => {
-        const ways = starting(`build:${building}`);
-        if (ways.length < 2) return ways.map((action) => choice(action, scene));
-        return { label: `Build the ${capital(building)}`, note: "and choose how to pay", icon: icon(building), pick: `building:${building}` };
+      const builds = Object.keys(BUILDINGS)
+        .filter((building) => starting(`build:${building}`).length)
+        .map((building) => ({ label: `${capital(building)}…`, icon: icon(building), pick: `building:${building}` }));
+      const plays = starting("play:").map((action) => {
+        const card = action.slice("play:".length);
+        return { label: `${CARDS[card]?.title}…`, icon: cardIcon(card), pick: `card:${card}` };
       });
       const may = [cards && "play a card", builds.length > 0 && "build"].filter(Boolean).join(" or ");
       const ask = board.step === "work" ? "Pick a building" : may ? `You may ${may}` : "Nothing more to do";
-      return { ask, note: builds.length ? nextBuilding(board) : undefined, choices: [...builds, ...offered("end")] };
+      return { ask, note: builds.length ? nextBuilding(board) : undefined, choices: [...plays, ...builds, ...offered("end")] };
     }
   }
 }
@@ -183,6 +187,30 @@ const DOING = {
 
 /** @param {Table} board */
 export const doing = (board) => DOING[board.step] ?? "to pick dice";
+
+/** An action in a few words, or none where the next one says it all. @param {Played} event */
+export function brief({ action, text = action }) {
+  const [verb = "", what = ""] = action.split(":");
+  /** @type {Record<string, string>} */
+  const short = {
+    take: AREAS.includes(what) ? "" : text,
+    walk: "",
+    draw: "",
+    work: "",
+    first: "",
+    fill: `fills ${what}`,
+    put: `cube in ${what}`,
+    to: `supervisor to ${what}`,
+    card: "draws a card",
+    boost: "discards a card",
+    play: `plays ${CARDS[what]?.title}`,
+    build: `builds the ${capital(what)}`,
+    keep: "pays a camel",
+    send: "lets a cube go",
+    yellow: `buys ${what} yellow`,
+  };
+  return short[verb] ?? text;
+}
 
 /** Each seat's latest turn, without what needs no telling. @param {Scene} scene */
 export function recent({ played, board }) {
