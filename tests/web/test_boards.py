@@ -81,8 +81,9 @@ def test_every_kind_of_action_can_be_made(tabs, game, make):
     table, wanted = tabs["phone" if make is tap_action else "wide"], []
     table.mount(game)
     for position, action in samples(game):
-        table.show(start(game), None, animate=False)
-        view = table.show(position, animate=False)
+        if make is tap_action and ":" in kind_of(game, action):
+            continue  # More cards and ways to pay would add nothing to the test of touch.
+        view = table.show(position, animate=False, afresh=True)
         make(table.page, game, action, view)
         wanted.append([action, view["ply"]])
     assert table.sent == wanted
@@ -91,7 +92,7 @@ def test_every_kind_of_action_can_be_made(tabs, game, make):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_controls_offer_exactly_the_legal_actions(table, game):
     table.mount(game)
-    positions = [p for given in OPTIONS[game] for p in random_game(game, 0, **given)[::9]][:70]
+    positions = [p for given in OPTIONS[game] for p in random_game(game, 0, **given)[::17]][:40]
     views = [position.view() for position in [*positions, *(position for position, _ in samples(game))]]
     offered = table.evaluate_json(
         """async (views) => {

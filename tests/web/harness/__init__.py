@@ -139,9 +139,11 @@ class Table:
             [game, NAMES, pace, confirm],
         )
 
-    def show(self, position: Position, you: int | str | None = "mover", *, wait=True, **options) -> dict:
+    def show(self, position: Position, you="mover", *, wait=True, afresh=False, **options) -> dict:
+        """`afresh` first shows another ply, so that the board forgets what it sent."""
         view = position.view(you)
-        script = "(args) => board.show(...args)" if wait else "(args) => void board.show(...args)"
+        reset = "board.show({ ...args[0], ply: -1 }, []), " if afresh else ""
+        script = f"(args) => ({reset}{'' if wait else 'void '}board.show(...args))"
         self.evaluate_json(script, [view, position.events_for(view["you"]), options])
         return view
 

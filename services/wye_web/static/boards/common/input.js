@@ -57,8 +57,8 @@ function neighbour(from, [right, down]) {
   const spots = all(from.closest("svg") ?? from, "[data-spot]");
   return cheapest(spots, box.x + box.width / 2, box.y + box.height / 2, (dx, dy) => {
     const [ahead, aside] = [dx * right + dy * down, dx * down + dy * right];
-    // The nudge settles ties on a triangular grid, so that Left undoes Right.
-    return ahead > 2 ? ahead + 2 * Math.abs(aside + 0.5) : Infinity;
+    // On a triangular grid the weight must not skip a column, and the nudge makes Left undo Right.
+    return ahead > 2 ? ahead + 1.5 * Math.abs(aside + 0.5) : Infinity;
   });
 }
 
