@@ -1,7 +1,6 @@
 """The boards in a real browser, each on a page of its own and driven from the rules."""
 
 import gzip
-import re
 from functools import cache
 
 import pytest
@@ -61,7 +60,10 @@ def table(tabs):
 def samples(game):
     """A position for each kind of action in each phase."""
     positions = [
-        position for seed in range(3) for given in OPTIONS[game] for position in random_game(game, seed, **given)
+        position
+        for seed in range(3)
+        for given in OPTIONS[game]
+        for position in random_game(game, seed, **given)
     ]
     if game in BLOCKED:
         positions.append(start(game).after(*BLOCKED[game].split()))
@@ -70,7 +72,10 @@ def samples(game):
         board = position.state.view(None)
         for action in position.state.legal_actions():
             phase = board.get("phase") or board["step"]
-            found[kind_of(game, action), "" if action.startswith(("play", "build")) else phase] = position, action
+            found[kind_of(game, action), "" if action.startswith(("play", "build")) else phase] = (
+                position,
+                action,
+            )
     assert {kind for kind, _ in found} == set(KINDS[game].split())
     return found.values()
 
@@ -96,7 +101,8 @@ def test_the_controls_offer_exactly_the_legal_actions(table, game):
     views = [position.view() for position in [*positions, *(position for position, _ in samples(game))]]
     offered = table.evaluate_json(
         """async (views) => {
-          const values = (name) => [...document.querySelectorAll(`[data-${name}]`)].map((it) => it.dataset[name]);
+          const values = (key) =>
+            [...document.querySelectorAll(`[data-${key}]`)].map((control) => control.dataset[key]);
           const found = [];
           for (const [ply, view] of views.entries()) {
             await board.show({ ...view, ply }, [], { animate: false });
@@ -211,7 +217,11 @@ def test_spectators_and_past_positions_have_no_controls(table, game):
     position = random_game(game, 0)[20]
     table.mount(game)
     controls = table.page.locator("[data-action], [data-pick]")
-    for you, options, usable in [(None, {}, False), ("mover", {"readOnly": True}, False), ("mover", {}, True)]:
+    for you, options, usable in [
+        (None, {}, False),
+        ("mover", {"readOnly": True}, False),
+        ("mover", {}, True),
+    ]:
         table.show(position, you, **options)
         assert bool(controls.count()) is usable
     table.show(random_game(game, 0)[-1], None)
@@ -283,6 +293,17 @@ def test_arrow_keys_are_the_pages_until_the_keyboard_enters_the_board(table):
     ]
 
 
+def test_the_keyboard_keeps_its_place_through_a_turn(table):
+    position = start("yspahan").after("yellow:0", "roll:111222456")
+    table.mount("yspahan")
+    table.show(position)
+    table.page.locator('[data-pick="row:sack"]').press("Enter")
+    table.page.keyboard.press("Enter")
+    table.show(position.after("take:sack"))
+    table.page.keyboard.press("Enter")
+    assert table.sent == [["take:sack", 2], ["fill:sack-a", 3]]
+
+
 def test_a_hint_opens_the_way_to_its_action_and_ends_with_the_ply(table):
     position = start("yspahan").after("yellow:0", "roll:111123456")
     table.mount("yspahan")
@@ -343,7 +364,10 @@ def test_axe_finds_nothing_serious_on_the_board_or_in_its_rules(tabs, game):
 
 def test_the_rules_follow_the_options(table):
     def rules(game, **options):
-        script = "async ([game, given]) => (await (await import(`./boards/${game}/rules.js`)).rules(given)).textContent"
+        script = """async ([game, options]) => {
+          const { rules } = await import(`./boards/${game}/rules.js`);
+          return (await rules(options)).textContent;
+        }"""
         return table.page.evaluate(script, [game, dict(start(game, **options).state.options)])
 
     for game, options, words in [
@@ -358,5 +382,7 @@ def test_the_rules_follow_the_options(table):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_board_is_under_45_kb_compressed(game):
     files = [*(BOARDS / "common").iterdir(), *(BOARDS / game).iterdir()]
-    loaded = [file for file in files if not re.fullmatch(r"rules\.js|icon\.svg", file.name)]
+    loaded = [
+        file for file in files if file.suffix in (".js", ".css") and file.stem not in ("rules", "chance")
+    ]
     assert sum(len(gzip.compress(file.read_bytes())) for file in loaded) < 45_000

@@ -21,8 +21,7 @@ function fill(element, attributes, children) {
 }
 
 /** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => HTMLElement} */
-export const html = (tag, attributes = {}, ...children) =>
-  fill(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>

@@ -106,9 +106,7 @@ export class Input {
     redraw();
     const grid = all(this.root, "[data-grid] [data-spot]");
     const stop =
-      grid.find((each) => each.dataset.spot === this.#cursor) ??
-      grid.find((each) => each.matches(USABLE)) ??
-      grid[0];
+      grid.find((each) => each.dataset.spot === this.#cursor) ?? grid.find((each) => each.matches(USABLE)) ?? grid[0];
     for (const each of grid) each.tabIndex = each === stop ? 0 : -1;
     if (!control && focused !== this.root) return;
     if (key && key === keyOf(controlAt(document.activeElement))) return;

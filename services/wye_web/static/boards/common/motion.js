@@ -42,7 +42,15 @@ export class Motion {
     const zoom = (element instanceof SVGGElement && element.getScreenCTM()?.a) || 1;
     const x = (from.x + from.width / 2 - to.x - to.width / 2) / zoom;
     const y = (from.y + from.height / 2 - to.y - to.height / 2) / zoom;
-    this.travel(piece, [[x, y], [0, 0]], 620, 1.5);
+    this.travel(
+      piece,
+      [
+        [x, y],
+        [0, 0],
+      ],
+      620,
+      1.5,
+    );
   }
 
   /** @param {string} piece */

@@ -35,6 +35,7 @@ import { Motion } from "./motion.js";
  * @property {B} board
  * @property {(motion: Motion) => void} [move] Called once `board` is drawn.
  * @property {string} [say] For what happens by itself, which has no event to describe it.
+ * @property {boolean} [dull] Not worth a pause after it.
  * @property {number} [hold] Milliseconds to stay on screen, even when nothing follows.
  */
 
@@ -179,8 +180,8 @@ class Stage {
           if (first) this.host.onPlay?.(event);
           first = false;
           const length = this.#perform(beat, event, pace);
-          const own = !beat.say && event.seat === from.view.you;
-          this.#notBefore = performance.now() + length + (own ? 0 : this.drawing.pause * pace);
+          const brisk = beat.dull || (!beat.say && event.seat === from.view.you);
+          this.#notBefore = performance.now() + length + (brisk ? 0 : this.drawing.pause * pace);
           if (!(await wait(Math.max(length, (beat.hold ?? 0) * pace)))) return;
         }
         if (first) break;

@@ -90,12 +90,7 @@ export const marker = (seat, piece) =>
 
 /** Laid over a marker that would flip: half of it shows the colour `seat`. @param {number} seat */
 export const turning = (seat) =>
-  svg(
-    "g",
-    `yinsh-${COLOURS[seat]}`,
-    path("yinsh-face", "M11-12A15.5 15.5 0 0 1-11 10z"),
-    circle("yinsh-turning", 20),
-  );
+  svg("g", `yinsh-${COLOURS[seat]}`, path("yinsh-face", "M11-12A15.5 15.5 0 0 1-11 10z"), circle("yinsh-turning", 20));
 
 /** @type {(point: string, ...pieces: (SVGElement | false)[]) => SVGElement} */
 export const on = (point, ...pieces) => place(at(point), ...pieces);

@@ -134,7 +134,7 @@ function corners({ board, you }) {
       ...range(board.target).map((index) =>
         place(
           shelf(near, index),
-          circle("yinsh-slot", 21.5),
+          index < won ? circle("yinsh-mat", 29) : circle("yinsh-slot", 21.5),
           index >= won && text("yinsh-label yinsh-faint", [0, 0], index + 1),
           index < won && ring(seat, `won ${seat} ${index}`),
         ),
@@ -175,13 +175,17 @@ function draw(scene) {
   return svg(
     "svg",
     { class: "b-drawing", viewBox: "-320 -324 640 648", role: "group", "aria-label": label, "data-grid": true },
-    svg("g", { "aria-hidden": true }, layers.map((layer) => svg("g", {}, layer))),
+    svg(
+      "g",
+      { "aria-hidden": true },
+      layers.map((layer) => svg("g", {}, layer)),
+    ),
     svg("g", {}, spots),
   );
 }
 
 /** @param {number} seat */
-const badge = (seat) => emblem(28, ring(seat));
+const badge = (seat) => emblem(33, circle("yinsh-mat", 36), ring(seat));
 
 /** @type {Record<string, string>} */
 const DOING = { place: "to place a ring", remove_row: "to remove a row", remove_ring: "to take off a ring" };

@@ -6,7 +6,10 @@ import { at, grid, line, marker, on, ring, stroke, turning } from "./art.js";
 
 /** @import { Child } from "../common/dom.js" */
 
-/** A strip of the board, turned so that row 6 lies across it. @type {(label: string, ...children: Child[]) => SVGElement} */
+/**
+ * A strip of the board, turned so that row 6 lies across it.
+ * @type {(label: string, ...children: Child[]) => SVGElement}
+ */
 const strip = (label, ...children) =>
   picture(
     "-170 -66 340 132",

@@ -37,7 +37,12 @@ export function piece(seat, tilt, name) {
   const body = seat
     ? [
         path("yote-shell", SHELL),
-        path("yote-teeth", range(7).map((index) => `M-7 ${index * 6 - 17}h14`).join("")),
+        path(
+          "yote-teeth",
+          range(7)
+            .map((index) => `M-7 ${index * 6 - 17}h14`)
+            .join(""),
+        ),
         path("yote-slit", "M0-25C5-10 4 12 0 26C-3 12-2-10 0-25z"),
       ]
     : [path("yote-pebble", PEBBLE), path("yote-gloss", "M-19-4C-17-14-8-19 3-18C-6-15-13-11-19-4z")];

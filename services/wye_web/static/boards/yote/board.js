@@ -141,7 +141,7 @@ const troughs = ({ board, you }) =>
       rect("yote-floor", [-283, y - 20], 414, 46, 23),
       ...range(count).map((index) => place(inHand(near, index), scaled(0.6, piece(seat, index)))),
       text("yote-tally", [152, y - 11], `${count} in hand`),
-      text("yote-tally yote-small", [152, y + 13], `has taken ${taken}`),
+      text("yote-tally yote-small", [152, y + 13], many(taken, "capture")),
     ];
   });
 
@@ -175,13 +175,17 @@ function draw(scene) {
   return svg(
     "svg",
     { class: "b-drawing", viewBox: "-320 -330 640 672", role: "group", "aria-label": label, "data-grid": true },
-    svg("g", { "aria-hidden": true }, layers.map((layer) => svg("g", {}, layer))),
+    svg(
+      "g",
+      { "aria-hidden": true },
+      layers.map((layer) => svg("g", {}, layer)),
+    ),
     svg("g", {}, spots),
   );
 }
 
 /** @param {number} seat */
-const badge = (seat) => emblem(32, piece(seat, 0));
+const badge = (seat) => emblem(38, circle("yote-lip", 42), piece(seat, 0));
 
 /** @type {Record<string, string>} */
 const DOING = { chain: "to go on jumping", huff: "to take an extra piece" };

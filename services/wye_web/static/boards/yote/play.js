@@ -22,7 +22,12 @@ export function read(action) {
   if (!from) return { kind: sign ? "huff" : "drop", from, to, taken: sign && to };
   const middle = PITS[(PITS.indexOf(from) + PITS.indexOf(to)) / 2] ?? "";
   if (sign === "x") return { kind: "jump", from, to, taken: middle };
-  return { kind: [2, 12].includes(Math.abs(PITS.indexOf(from) - PITS.indexOf(to))) ? "hop" : "step", from, to, taken: "" };
+  return {
+    kind: [2, 12].includes(Math.abs(PITS.indexOf(from) - PITS.indexOf(to))) ? "hop" : "step",
+    from,
+    to,
+    taken: "",
+  };
 }
 
 /** The seat whose piece is in a pit, or -1. @type {(board: Position, pit: string) => number} */

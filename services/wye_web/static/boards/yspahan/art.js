@@ -129,7 +129,9 @@ export const die = (face, yellow) =>
     rect(yellow ? "yspahan-die yspahan-yellow" : "yspahan-die", [-11, -11], 22, 22, 4.5),
     // A yellow die has a second rim, for those who cannot tell it by colour.
     yellow && rect("yspahan-rim", [-9, -9], 18, 18, 3),
-    [...sure(PIPS[face])].map(Number).map((pip) => circle("yspahan-pip", 2.1, [(pip % 3) * 5 - 5, Math.floor(pip / 3) * 5 - 5])),
+    [...sure(PIPS[face])]
+      .map(Number)
+      .map((pip) => circle("yspahan-pip", 2.1, [(pip % 3) * 5 - 5, Math.floor(pip / 3) * 5 - 5])),
   );
 
 /** A card's picture: what it acts on, and a corner mark for how. @type {Record<string, string[]>} */

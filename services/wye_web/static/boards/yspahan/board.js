@@ -13,7 +13,11 @@ import { ask, doing, pickFor, words } from "./words.js";
 
 /** @param {import("./facts.js").Scene} scene */
 const draw = (scene) =>
-  html("div", "yspahan-layout", [calendar, tower, city, caravan, hand, players, buildings].map((part) => part(scene)));
+  html(
+    "div",
+    "yspahan-layout",
+    [calendar, tower, city, caravan, hand, players, buildings].map((part) => part(scene)),
+  );
 
 /** @type {BoardModule["mount"]} */
 export const mount = (element, host) =>

@@ -17,7 +17,10 @@ const centre = ([x, y]) => [x * CELL, y * CELL];
 /** @param {string} name A shop or a space of the road. */
 export const at = (name) => centre(sure(SHOPS.get(name) ?? ROAD.get(name)));
 
-/** A box over the cells from one corner to the other. @type {(corners: [Point, Point], inset: number) => Record<string, number>} */
+/**
+ * A box over the cells from one corner to the other.
+ * @type {(corners: [Point, Point], inset: number) => Record<string, number>}
+ */
 const box = ([[left, top], [right, bottom]], inset) => ({
   x: (left - 0.5) * CELL + inset,
   y: (top - 0.5) * CELL + inset,
@@ -37,16 +40,49 @@ const frame = (kind, name) => svg("rect", { class: kind, ...outline(name, 1) });
 
 /** @type {Record<string, {corners: [Point, Point], sign: Point}>} */
 const QUARTERS = {
-  chest: { corners: [[0, 0], [9, 3]], sign: [2.6, 0.3] },
-  vase: { corners: [[11, 0], [17, 3]], sign: [15.5, 0.3] },
-  sack: { corners: [[0, 5], [9, 11]], sign: [4, 10.3] },
-  barrel: { corners: [[11, 5], [17, 11]], sign: [16.2, 8.4] },
+  chest: {
+    corners: [
+      [0, 0],
+      [9, 3],
+    ],
+    sign: [2.6, 0.3],
+  },
+  vase: {
+    corners: [
+      [11, 0],
+      [17, 3],
+    ],
+    sign: [15.5, 0.3],
+  },
+  sack: {
+    corners: [
+      [0, 5],
+      [9, 11],
+    ],
+    sign: [4, 10.3],
+  },
+  barrel: {
+    corners: [
+      [11, 5],
+      [17, 11],
+    ],
+    sign: [16.2, 8.4],
+  },
 };
 
 /** @type {[string, number, number][]} */
 const SCENERY = [
-  ["palm", 0.2, 0.5], ["hammam", 5, 0.4], ["palm", 5.8, 0.7], ["palm", 5.5, 2], ["palm", 2, 8], ["palm", 6, 7],
-  ["palm", 2.3, 10.7], ["palm", 6, 10.8], ["bazaar", 16, 10.7], ["palm", 17, 10.6], ["palm", 14.1, 0.2],
+  ["palm", 0.2, 0.5],
+  ["hammam", 5, 0.4],
+  ["palm", 5.8, 0.7],
+  ["palm", 5.5, 2],
+  ["palm", 2, 8],
+  ["palm", 6, 7],
+  ["palm", 2.3, 10.7],
+  ["palm", 6, 10.8],
+  ["bazaar", 16, 10.7],
+  ["palm", 17, 10.6],
+  ["palm", 14.1, 0.2],
 ];
 
 export const ground = () => [
@@ -72,7 +108,10 @@ const stall = (shop) =>
     svg("g", { "data-piece": `shop ${shop}` }, text("yspahan-name", [0, 5], shop.slice(-2))),
   );
 
-/** A full souk's star turns gold, and shows what its owner will score. @param {Pick<Table, "city">} table @param {Souk} souk */
+/**
+ * A full souk's star turns gold, and shows what its owner will score.
+ * @param {Pick<Table, "city">} table @param {Souk} souk
+ */
 export function drawSouk(table, souk, points = souk.points) {
   const full = souk.shops.every((shop) => shop in table.city);
   const star = svg(
@@ -97,7 +136,12 @@ export const cubeIn = (shop, seat) => place(at(shop), place([0, 3], scaled(1.4, 
 export const supervisor = (space) =>
   place(
     at(space),
-    svg("g", { "data-piece": "supervisor" }, circle("yspahan-stand", 17), place([0, -4], scaled(1.75, pictogram("supervisor")))),
+    svg(
+      "g",
+      { "data-piece": "supervisor" },
+      circle("yspahan-stand", 17),
+      place([0, -4], scaled(1.75, pictogram("supervisor"))),
+    ),
   );
 
 /** The place in the city that an action names, if any. @param {string | null} action */
@@ -106,7 +150,9 @@ const target = (action) => /^(?:fill|put|to|first):(.*)/.exec(action ?? "")?.[1]
 /** @param {Table} board @param {string} name A space of the road. */
 function priceTag(board, name) {
   const gold = walkPrice(board, name);
-  const tag = gold ? [circle("yspahan-price", 14), text("yspahan-worth", [0, 0], gold)] : [circle("b-go", 14), path("yspahan-tick", "M-6 0l4 5l8-9")];
+  const tag = gold
+    ? [circle("yspahan-price", 14), text("yspahan-worth", [0, 0], gold)]
+    : [circle("b-go", 14), path("yspahan-tick", "M-6 0l4 5l8-9")];
   // On the supervisor's own space the tag moves aside.
   const [x, y] = at(name);
   return name === board.supervisor ? place([x + 13, y + 13], scaled(0.75, tag)) : place([x, y], tag);
@@ -120,10 +166,17 @@ function preview({ board, aim, picked }) {
   const risked = aim?.startsWith("to:") ? visited(board, sure(name)) : (board.pending.visits ?? []);
   const ringed = board.step === "ransom" ? risked.slice(0, 1) : risked;
   marks.push(...ringed.map((shop) => circle("yspahan-visit", 24, at(shop))));
-  if (name && aim?.startsWith("to:")) marks.push(path("yspahan-route", `M${route(board.supervisor, name).map(at).join("L")}`));
+  if (name && aim?.startsWith("to:"))
+    marks.push(path("yspahan-route", `M${route(board.supervisor, name).map(at).join("L")}`));
   else if (name && board.step === "place") {
     const shops = SHOPS.has(name) ? [name] : emptyShops(board, soukOf(name));
-    marks.push(svg("g", "b-ghost", shops.map((shop) => cubeIn(shop, player(board)))));
+    marks.push(
+      svg(
+        "g",
+        "b-ghost",
+        shops.map((shop) => cubeIn(shop, player(board))),
+      ),
+    );
   }
   return marks;
 }
@@ -145,7 +198,9 @@ export function city(scene) {
   const { board, legal, aim, hint } = scene;
   const here = legal.filter(target);
   const latest = recent(scene).flatMap(({ action }) => target(action) ?? []);
-  const stillTrue = latest.filter((name) => (ROAD.has(name) ? name === board.supervisor : Object.keys(board.city).some((shop) => shop.startsWith(name))));
+  const stillTrue = latest.filter((name) =>
+    ROAD.has(name) ? name === board.supervisor : Object.keys(board.city).some((shop) => shop.startsWith(name)),
+  );
   const souks = SOUKS.map((souk) => {
     const owner = emptyShops(board, souk).length ? undefined : board.city[sure(souk.shops[0])];
     return drawSouk(board, souk, owner === undefined ? souk.points : worth(board, souk, owner));
@@ -168,8 +223,18 @@ export function city(scene) {
   });
   return svg(
     "svg",
-    { class: "b-drawing yspahan-city", viewBox: "-28 -28 736 496", role: "group", "aria-label": summary(scene), "data-snap": true },
-    svg("g", { "aria-hidden": true }, layers.map((layer) => svg("g", {}, layer))),
+    {
+      class: "b-drawing yspahan-city",
+      viewBox: "-28 -28 736 496",
+      role: "group",
+      "aria-label": summary(scene),
+      "data-snap": true,
+    },
+    svg(
+      "g",
+      { "aria-hidden": true },
+      layers.map((layer) => svg("g", {}, layer)),
+    ),
     svg("g", {}, spots),
   );
 }

@@ -169,7 +169,10 @@ export function walkPrice(table, space) {
 export function visited(table, space) {
   const [x, y] = sure(ROAD.get(space));
   const beside = [...SHOPS].filter(([, cell]) => Math.abs(cell[0] - x) + Math.abs(cell[1] - y) === 1);
-  return beside.map(([shop]) => shop).filter((shop) => shop in table.city).sort();
+  return beside
+    .map(([shop]) => shop)
+    .filter((shop) => shop in table.city)
+    .sort();
 }
 
 /** What the next cube on the caravan scores at once. @param {Table} table */

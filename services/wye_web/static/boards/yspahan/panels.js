@@ -2,7 +2,21 @@
 
 import { capital, classes, html, many, path, place, range, scaled, svg } from "../common/dom.js";
 import { badge, cardIcon, cube, die, icon, pictogram, SEATS } from "./art.js";
-import { AREAS, amount, BUILDINGS, CARDS, diceIn, goods, haul, LOADING_POINTS, owns, player, ROWS, sure, WEEK } from "./facts.js";
+import {
+  AREAS,
+  amount,
+  BUILDINGS,
+  CARDS,
+  diceIn,
+  goods,
+  haul,
+  LOADING_POINTS,
+  owns,
+  player,
+  ROWS,
+  sure,
+  WEEK,
+} from "./facts.js";
 import { brief, pickFor, recent } from "./words.js";
 
 /** @import { Child } from "../common/dom.js" */
@@ -12,11 +26,14 @@ import { brief, pickFor, recent } from "./words.js";
 const unseen = (words) => html("span", "b-unseen", words);
 
 /** @type {(kind: string, label: string, ...children: Child[]) => HTMLElement} */
-const panel = (kind, label, ...children) => html("div", { class: `yspahan-${kind}`, role: "group", "aria-label": label }, ...children);
+const panel = (kind, label, ...children) =>
+  html("div", { class: `yspahan-${kind}`, role: "group", "aria-label": label }, ...children);
 
 /**
  * A row, card or building: a button that selects it while it offers an action.
- * @param {Scene} scene @param {string} pick @param {string | null} action Played at once instead. @param {Child[]} children
+ * @param {Scene} scene @param {string} pick
+ * @param {string | null} action Played at once instead.
+ * @param {Child[]} children
  */
 function tile({ board, legal, picked, hint }, pick, action, ...children) {
   const selects = legal.some((each) => pickFor(each, board) === pick);
@@ -37,7 +54,10 @@ function tile({ board, legal, picked, hint }, pick, action, ...children) {
 /** @type {Record<string, string>} */
 const PICTURES = { gold: "gold", camels: "camel", cards: "card", points: "star" };
 
-/** What a seat has of something, with what this beat changed. @param {Scene} scene @param {number} seat @param {"gold" | "camels" | "cards" | "points"} kind */
+/**
+ * What a seat has of something, with what this beat changed.
+ * @param {Scene} scene @param {number} seat @param {"gold" | "camels" | "cards" | "points"} kind
+ */
 function counter({ board, before }, seat, kind) {
   const count = goods(board, seat)[kind];
   const change = before ? count - goods(before, seat)[kind] : 0;
@@ -51,15 +71,26 @@ function counter({ board, before }, seat, kind) {
 }
 
 /** @type {(scene: Scene, seat: number) => HTMLElement[]} */
-const purse = (scene, seat) => [counter(scene, seat, "gold"), counter(scene, seat, "camels"), counter(scene, seat, "cards")];
+const purse = (scene, seat) => [
+  counter(scene, seat, "gold"),
+  counter(scene, seat, "camels"),
+  counter(scene, seat, "cards"),
+];
 
-/** On a phone the viewer's purse takes the place of the days, since their panel is out of sight. @param {Scene} scene */
+/**
+ * On a phone the viewer's purse takes the place of the days, since their panel is out of sight.
+ * @param {Scene} scene
+ */
 export function calendar(scene) {
   const { board, options, you } = scene;
   const today = (board.day - 1) % WEEK;
   const roll = options.long_days ? `, roll ${board.round} of ${board.seats.length}` : "";
   const days = range(WEEK).map((day) =>
-    html("li", classes(day < today && "yspahan-past", day === today && "yspahan-today"), day === WEEK - 1 ? "★" : String(day + 1)),
+    html(
+      "li",
+      classes(day < today && "yspahan-past", day === today && "yspahan-today"),
+      day === WEEK - 1 ? "★" : String(day + 1),
+    ),
   );
   const scoring = today === WEEK - 1 ? "scoring tonight" : `scoring after day ${WEEK}`;
   return panel(
@@ -73,7 +104,9 @@ export function calendar(scene) {
 
 /** @param {Group} group @param {string} row */
 export const dice = ({ face, white, yellow }, row) =>
-  range(white + yellow).map((index) => html("span", { "data-piece": `die ${row} ${index}` }, die(face, index >= white)));
+  range(white + yellow).map((index) =>
+    html("span", { "data-piece": `die ${row} ${index}` }, die(face, index >= white)),
+  );
 
 const DOME = "M99 26C92 10 116 10 125 0C134 10 158 10 151 26z";
 const BATTLEMENTS = `M0 27${"v-11l5-4l5 4v6h10v5".repeat(13)}z`;
@@ -88,21 +121,48 @@ export function tower(scene) {
   const rows = [...ROWS].reverse().map((row) => {
     const group = board.tower[row];
     const leaving = !group && before?.tower[row];
-    const use = board.step !== "roll" && today.find(({ action }) => Object.keys(USED).some((verb) => action === `${verb}:${row}`));
+    const use =
+      board.step !== "roll" &&
+      today.find(({ action }) => Object.keys(USED).some((verb) => action === `${verb}:${row}`));
     const gives = diceIn(board, row) > 0 && ["choose", "boosted"].includes(board.step) && haul(board, row).words;
-    const told = group && `, ${many(group.white + group.yellow, "die", "dice")} showing ${group.face}${group.yellow ? `, ${group.yellow} yellow` : ""}`;
+    const told =
+      group &&
+      `, ${many(group.white + group.yellow, "die", "dice")} showing ${group.face}, ${group.yellow || "none"} yellow`;
     return tile(
       scene,
       `row:${row}`,
       board.step === "boosted" && legal.includes(`take:${row}`) ? `take:${row}` : null,
       icon(row),
-      html("span", "yspahan-row", html("b", {}, capital(row), AREAS.includes(row) && unseen(" souks")), gives && html("small", {}, ` ${gives}`)),
+      html(
+        "span",
+        "yspahan-row",
+        html("b", {}, capital(row), AREAS.includes(row) && unseen(" souks")),
+        gives && html("small", {}, ` ${gives}`),
+      ),
       html("span", "yspahan-dice", group && dice(group, row), told && unseen(told)),
-      leaving && html("span", { class: "yspahan-dice yspahan-leaving b-gone", "data-piece": `old ${row}` }, dice(leaving, "old")),
-      use && !group && html("small", "yspahan-used", badge(use.seat ?? 0), unseen(`${names[use.seat ?? 0]} `), USED[sure(use.action.split(":")[0])]),
+      leaving &&
+        html(
+          "span",
+          { class: "yspahan-dice yspahan-leaving b-gone", "data-piece": `old ${row}` },
+          dice(leaving, "old"),
+        ),
+      use &&
+        !group &&
+        html(
+          "small",
+          "yspahan-used",
+          badge(use.seat ?? 0),
+          unseen(`${names[use.seat ?? 0]} `),
+          USED[sure(use.action.split(":")[0])],
+        ),
     );
   });
-  const roof = svg("svg", { viewBox: "0 0 250 26", "aria-hidden": true }, path("yspahan-dome", DOME), path("yspahan-wall", BATTLEMENTS));
+  const roof = svg(
+    "svg",
+    { viewBox: "0 0 250 26", "aria-hidden": true },
+    path("yspahan-dome", DOME),
+    path("yspahan-wall", BATTLEMENTS),
+  );
   return panel("tower", "Dice tower", roof, rows);
 }
 
@@ -141,9 +201,20 @@ export function players(scene) {
   const { board, names, you } = scene;
   const turns = recent(scene);
   const cards = board.seats.map((_, seat) => {
-    const did = capital(turns.filter((event) => event.seat === seat).map(brief).filter(Boolean).join(", "));
+    const did = capital(
+      turns
+        .filter((event) => event.seat === seat)
+        .map(brief)
+        .filter(Boolean)
+        .join(", "),
+    );
     const acting = board.step !== "over" && seat === player(board);
-    const name = html("b", { title: names[seat] }, names[seat], unseen(`, ${SEATS[seat]?.name}${acting ? ", whose turn it is" : ""}`));
+    const name = html(
+      "b",
+      { title: names[seat] },
+      names[seat],
+      unseen(`, ${SEATS[seat]?.name}${acting ? ", whose turn it is" : ""}`),
+    );
     return html(
       "li",
       { class: classes(acting && "yspahan-acting"), "data-piece": `seat ${seat}` },
@@ -160,14 +231,25 @@ export function buildings(scene) {
   const { board, names } = scene;
   const tiles = Object.entries(BUILDINGS).map(([building, { camels, gold, effect }]) => {
     const owners = range(board.seats.length).filter((seat) => owns(board, building, seat));
-    const built = owners.map((seat) => html("span", { "data-piece": `${building} ${seat}` }, badge(seat), unseen(` Built by ${names[seat]}.`)));
+    const built = owners.map((seat) =>
+      html("span", { "data-piece": `${building} ${seat}` }, badge(seat), unseen(` Built by ${names[seat]}.`)),
+    );
     return tile(
       scene,
       `building:${building}`,
       null,
       html("b", {}, icon(building), capital(building)),
       html("small", {}, ` ${effect}`),
-      html("span", "yspahan-cost", unseen(". Costs "), String(camels), icon("camel"), unseen(" camels "), gold > 0 && [String(gold), icon("gold"), unseen(" gold")], html("span", "yspahan-owners", built)),
+      html(
+        "span",
+        "yspahan-cost",
+        unseen(". Costs "),
+        String(camels),
+        icon("camel"),
+        unseen(" camels "),
+        gold > 0 && [String(gold), icon("gold"), unseen(" gold")],
+        html("span", "yspahan-owners", built),
+      ),
     );
   });
   return panel("buildings", "Buildings", tiles);
@@ -179,15 +261,27 @@ export function hand(scene) {
   const cards = [...new Set(hand)].map((card) => {
     const { title, effect } = sure(CARDS[card]);
     const twice = hand?.indexOf(card) !== hand?.lastIndexOf(card);
-    return tile(scene, `card:${card}`, null, cardIcon(card), html("b", {}, title, twice && " ×2"), html("small", {}, ` ${effect}`));
+    return tile(
+      scene,
+      `card:${card}`,
+      null,
+      cardIcon(card),
+      html("b", {}, title, twice && " ×2"),
+      html("small", {}, ` ${effect}`),
+    );
   });
   const pile = discard.map((card) => CARDS[card]?.title).join(", ");
   return panel(
     "hand",
     "Cards",
-    html("p", {}, html("b", {}, hand ? "Your cards" : "Cards"), html("small", { title: pile }, `${deck} in the deck, ${discard.length} used`, pile && unseen(`: ${pile}`))),
+    html("p", {}, html("b", {}, hand ? "Your cards" : "Cards"), html("small", {}, `${deck} in the deck`)),
     cards.length
       ? html("div", { class: "yspahan-cards", tabindex: 0, role: "group", "aria-label": "Your cards" }, cards)
-      : html("small", "yspahan-none", hand ? "None yet. Any row of dice can be traded for a card." : "Hands are hidden."),
+      : html(
+          "small",
+          "yspahan-none",
+          hand ? "None yet. Any row of dice can be traded for a card." : "Hands are hidden.",
+        ),
+    pile && html("small", { class: "yspahan-pile", title: pile }, "Used ", discard.map(cardIcon), unseen(pile)),
   );
 }

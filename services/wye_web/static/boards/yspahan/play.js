@@ -5,7 +5,30 @@
 
 import { many, range } from "../common/dom.js";
 import { at } from "./city.js";
-import { AREAS, BUILDINGS, buildingPoints, DAYS, diceIn, emptyShops, goods, haul, loadingPoints, owns, player, price, ROWS, route, SOUKS, soukOf, sure, visited, WEEK, walkPrice, worth } from "./facts.js";
+import {
+  AREAS,
+  BUILDINGS,
+  buildingPoints,
+  DAYS,
+  diceIn,
+  emptyShops,
+  goods,
+  haul,
+  loadingPoints,
+  owns,
+  player,
+  price,
+  ROWS,
+  route,
+  SOUKS,
+  soukOf,
+  sure,
+  visited,
+  WEEK,
+  walkPrice,
+  worth,
+} from "./facts.js";
+import { isDull } from "./words.js";
 
 /** @import { Motion } from "../common/motion.js" */
 /** @import { Beat, Played } from "../common/stage.js" */
@@ -95,13 +118,18 @@ class Replay {
       const row = index && index === faces.length - 1 ? "gold" : sure(ROWS[index]);
       this.table.tower[row] = { face: Number(face), white: count(white, face), yellow: count(yellow, face) };
     });
-    const dice = Object.entries(this.table.tower).flatMap(([row, { white, yellow }]) => range(white + yellow).map((index) => `die ${row} ${index}`));
-    this.show((motion) => {
-      dice.forEach((die, index) => {
-        const tumble = { offset: 0, opacity: 0, translate: "-70px -40px", rotate: `${-300 - 50 * index}deg` };
-        motion.play(die, [tumble], 420, 35 * index);
-      });
-    });
+    const dice = Object.entries(this.table.tower).flatMap(([row, { white, yellow }]) =>
+      range(white + yellow).map((index) => `die ${row} ${index}`),
+    );
+    this.show(
+      (motion) => {
+        dice.forEach((die, index) => {
+          const tumble = { offset: 0, opacity: 0, translate: "-70px -40px", rotate: `${-300 - 50 * index}deg` };
+          motion.play(die, [tumble], 420, 35 * index);
+        });
+      },
+      `${this.names[player(this.table)]} rolls the dice`,
+    );
     this.beginTurn();
   }
 
@@ -133,7 +161,10 @@ class Replay {
       for (const shop of shops) motion.appear(`cube ${shop}`, 90 * shops.indexOf(shop));
     });
     const room = SOUKS.some(
-      (souk) => souk.area === pending.area && emptyShops(table, souk).length && souk.shops.every((shop) => (table.city[shop] ?? player(table)) === player(table)),
+      (souk) =>
+        souk.area === pending.area &&
+        emptyShops(table, souk).length &&
+        souk.shops.every((shop) => (table.city[shop] ?? player(table)) === player(table)),
     );
     if (!pending.left || !room) this.carryOn();
   }
@@ -258,7 +289,9 @@ class Replay {
   carryOn() {
     const { table } = this;
     const { camels, gold, cards } = goods(table);
-    const affordable = Object.entries(BUILDINGS).some(([name, cost]) => !owns(table, name) && cost.camels <= camels && cost.gold <= gold);
+    const affordable = Object.entries(BUILDINGS).some(
+      ([name, cost]) => !owns(table, name) && cost.camels <= camels && cost.gold <= gold,
+    );
     const [shop] = this.visits;
     if (shop && goods(table, table.city[shop]).camels) this.goTo("ransom", { visits: this.visits });
     else if (shop) this.visit(false, true);
@@ -284,9 +317,15 @@ class Replay {
     const dusk = !this.options.long_days || table.round === table.seats.length;
     const over = dusk && table.day === DAYS;
     if (dusk && table.day % WEEK === 0) {
-      this.score(`Week ${table.week} scores`, SOUKS.filter((souk) => !emptyShops(table, souk).length));
+      this.score(
+        `Week ${table.week} scores`,
+        SOUKS.filter((souk) => !emptyShops(table, souk).length),
+      );
       Object.assign(table, { city: {}, supervisor: "c0" });
-      this.show(undefined, over ? "The last week is over" : `The city empties, with ${many(3 - table.week, "week")} to go`);
+      this.show(
+        undefined,
+        over ? "The last week is over" : `The city empties, with ${many(3 - table.week, "week")} to go`,
+      );
     }
     if (over) return this.goTo("over");
     table.round = dusk ? 1 : table.round + 1;
@@ -301,7 +340,9 @@ class Replay {
     const roller = (this.options.long_days ? table.round : table.day) - 1;
     let order = range(size).map((offset) => (roller + offset) % size);
     if (table.day === DAYS && !this.options.long_days && size !== 3) {
-      order = (size === 4 ? [...LAST_DAY_TIE_ORDER] : [0, 1]).sort((a, b) => goods(table, a).points - goods(table, b).points);
+      order = (size === 4 ? [...LAST_DAY_TIE_ORDER] : [0, 1]).sort(
+        (a, b) => goods(table, a).points - goods(table, b).points,
+      );
     }
     return size === 2 ? [...order, sure(order[0])] : order;
   }
@@ -311,6 +352,7 @@ class Replay {
 export function beats(scene, { action }) {
   const replay = new Replay(scene);
   replay.act(action);
+  sure(replay.beats[0]).dull = isDull(action);
   sure(replay.beats.at(-1)).board = replay.table;
   return replay.beats;
 }

@@ -9,7 +9,10 @@ import { packCamel } from "./panels.js";
 
 /** @import { Child } from "../common/dom.js" */
 
-/** A part of the city. @type {(viewBox: string, label: string, city: Record<string, number>, ...children: Child[]) => SVGElement} */
+/**
+ * A part of the city.
+ * @type {(viewBox: string, label: string, city: Record<string, number>, ...children: Child[]) => SVGElement}
+ */
 const district = (viewBox, label, city, ...children) =>
   picture(
     viewBox,
@@ -58,7 +61,11 @@ const caravanPicture = () =>
 
 /** @param {[SVGElement, string, string][]} entries */
 const legend = (entries) =>
-  html("ul", "yspahan-legend", entries.map(([sign, name, words]) => html("li", {}, sign, html("span", {}, html("b", {}, name), ` ${words}`))));
+  html(
+    "ul",
+    "yspahan-legend",
+    entries.map(([sign, name, words]) => html("li", {}, sign, html("span", {}, html("b", {}, name), ` ${words}`))),
+  );
 
 /** @type {import("../contract.js").RulesModule["rules"]} */
 export function rules(options = {}) {
@@ -80,7 +87,13 @@ export function rules(options = {}) {
         "At the end of each week, every full souk scores the points on its star. Then the city is emptied.",
       ],
       picture: district("420 180 288 124", "Red has filled two souks. Blue has half of a third, which scores nothing", {
-        "barrel-a1": 0, "barrel-a2": 0, "barrel-b1": 0, "barrel-b2": 0, "barrel-b3": 0, "barrel-c1": 1, "barrel-c3": 1,
+        "barrel-a1": 0,
+        "barrel-a2": 0,
+        "barrel-b1": 0,
+        "barrel-b2": 0,
+        "barrel-b3": 0,
+        "barrel-c1": 1,
+        "barrel-c3": 1,
       }),
     },
     {
@@ -93,7 +106,13 @@ export function rules(options = {}) {
         "378 92 282 136",
         "The supervisor walks four spaces, to a shop with a blue cube",
         { "barrel-c1": 1 },
-        svg("g", {}, arrow("b-go", at("c0"), at("e4"), 20), supervisor("e4"), circle("yspahan-visit", 22, at("barrel-c1"))),
+        svg(
+          "g",
+          {},
+          arrow("b-go", at("c0"), at("e4"), 20),
+          supervisor("e4"),
+          circle("yspahan-visit", 22, at("barrel-c1")),
+        ),
       ),
     },
     {
@@ -120,8 +139,12 @@ export function rules(options = {}) {
     },
     {
       title: "Play cards",
-      words: ["Play any number in your turn, before or after using your dice. Or discard one to count one more die when you take."],
-      below: legend(Object.entries(CARDS).map(([card, { title, effect }]) => [cardIcon(card), `${title}.`, `${effect}.`])),
+      words: [
+        "Play any number in your turn, before or after using your dice. Or discard one to count one more die when you take.",
+      ],
+      below: legend(
+        Object.entries(CARDS).map(([card, { title, effect }]) => [cardIcon(card), `${title}.`, `${effect}.`]),
+      ),
     },
   ]);
 }

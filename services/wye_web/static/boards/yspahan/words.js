@@ -2,7 +2,24 @@
 
 import { capital, many } from "../common/dom.js";
 import { badge, cardIcon, die, icon } from "./art.js";
-import { AREAS, amount, BUILDINGS, buildingPoints, CARDS, diceIn, emptyShops, haul, loadingPoints, player, price, soukOf, sure, visited, walkPrice, worth } from "./facts.js";
+import {
+  AREAS,
+  amount,
+  BUILDINGS,
+  buildingPoints,
+  CARDS,
+  diceIn,
+  emptyShops,
+  haul,
+  loadingPoints,
+  player,
+  price,
+  soukOf,
+  sure,
+  visited,
+  walkPrice,
+  worth,
+} from "./facts.js";
 
 /** @import { Choice, Played, Question } from "../common/stage.js" */
 /** @import { Scene, Table } from "./facts.js" */
@@ -69,7 +86,8 @@ function choice(action, scene) {
     case "to": {
       const gold = walkPrice(board, what);
       const visits = visited(board, what).map((shop) => whose(scene, shop));
-      const label = `${what === board.supervisor ? "Stay on" : "Walk to"} ${what} for ${gold ? `${gold} gold` : "free"}`;
+      const go = what === board.supervisor ? "Stay on" : "Walk to";
+      const label = `${go} ${what} for ${gold ? `${gold} gold` : "free"}`;
       return offer(label, `and visit ${visits.join(" and ") || "nobody"}`);
     }
     case "first":
@@ -111,7 +129,8 @@ const nextBuilding = (board) =>
 function askAbout(scene, picked) {
   const { board, legal } = scene;
   const [kind, what = ""] = picked.split(":");
-  const rank = (/** @type {string} */ action) => ["take", "walk", "draw", "work", "play", "boost"].indexOf(sure(action.split(":")[0]));
+  const rank = (/** @type {string} */ action) =>
+    ["take", "walk", "draw", "work", "play", "boost"].indexOf(sure(action.split(":")[0]));
   const actions = legal.filter((action) => pickFor(action, board) === picked).sort((a, b) => rank(a) - rank(b));
   const choices = actions.map((action) => choice(action, scene));
   if (kind === "card") return { ask: `Use ${CARDS[what]?.title}?`, choices };
@@ -127,14 +146,21 @@ export function ask(scene) {
   const { board, legal, picked } = scene;
   if (picked) return askAbout(scene, picked);
   const { left = 0, area, face = 0, visits = [], paying = "" } = board.pending;
-  const starting = (/** @type {string[]} */ ...verbs) => verbs.flatMap((verb) => legal.filter((action) => action.startsWith(verb)));
+  const starting = (/** @type {string[]} */ ...verbs) =>
+    verbs.flatMap((verb) => legal.filter((action) => action.startsWith(verb)));
   const offered = (/** @type {string[]} */ ...verbs) => starting(...verbs).map((action) => choice(action, scene));
   const cards = starting("play:").length > 0;
   switch (board.step) {
     case "dawn":
-      return { ask: "Your roll", note: cards ? "Or play a card first." : "Yellow dice are yours alone.", choices: offered("yellow") };
+      return {
+        ask: "Your roll",
+        note: cards ? "Or play a card first." : "Yellow dice are yours alone.",
+        choices: offered("yellow"),
+      };
     case "choose": {
-      const note = starting("play:", "boost:").length ? "Or first use one of your cards." : "Take what it shows, or use it to walk the supervisor or draw a card.";
+      const note = starting("play:", "boost:").length
+        ? "Or first use one of your cards."
+        : "Take what it shows, or use it to walk the supervisor or draw a card.";
       return { ask: "Your turn: pick a row of dice from the tower", note };
     }
     case "boosted":
@@ -153,7 +179,11 @@ export function ask(scene) {
     case "order":
       return { ask: "Which cube does he visit first?", choices: offered("first") };
     case "ransom":
-      return { ask: `The supervisor wants your cube in ${visits[0]}`, note: eitherWay(board), choices: offered("keep", "send") };
+      return {
+        ask: `The supervisor wants your cube in ${visits[0]}`,
+        note: eitherWay(board),
+        choices: offered("keep", "send"),
+      };
     case "pay": {
       const sorted = [...legal].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
       return { ask: `${CARDS[paying]?.title}: how many?`, choices: sorted.map((action) => choice(action, scene)) };
@@ -168,7 +198,11 @@ export function ask(scene) {
       });
       const may = [cards && "play a card", builds.length > 0 && "build"].filter(Boolean).join(" or ");
       const ask = board.step === "work" ? "Pick a building" : may ? `You may ${may}` : "Nothing more to do";
-      return { ask, note: builds.length ? nextBuilding(board) : undefined, choices: [...plays, ...builds, ...offered("end")] };
+      return {
+        ask,
+        note: builds.length ? nextBuilding(board) : undefined,
+        choices: [...plays, ...builds, ...offered("end")],
+      };
     }
   }
 }
@@ -187,6 +221,9 @@ const DOING = {
 
 /** @param {Table} board */
 export const doing = (board) => DOING[board.step] ?? "to pick dice";
+
+/** Says whether an action changes nothing worth a look. @param {string} action */
+export const isDull = (action) => action === "end" || action === "yellow:0";
 
 /** An action in a few words, or none where the next one says it all. @param {Played} event */
 export function brief({ action, text = action }) {
@@ -218,7 +255,7 @@ export function recent({ played, board }) {
   /** Seats whose picking of dice has been passed, going back. @type {Set<number | undefined>} */
   const done = new Set([undefined]);
   for (const event of played.slice(-20 * board.seats.length).reverse()) {
-    if (done.has(event.seat) || /^(end|yellow:0)$/.test(event.action)) continue;
+    if (done.has(event.seat) || isDull(event.action)) continue;
     found.unshift(event);
     if (/^(take|walk|draw|work):/.test(event.action)) done.add(event.seat);
   }
