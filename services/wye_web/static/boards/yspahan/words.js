@@ -59,7 +59,7 @@ function choice(action, scene) {
   const offer = (label, note, icon) => ({ action, label, note, icon });
   switch (verb) {
     case "yellow":
-      if (what === "0") return offer("Roll", "as it is", die(5, false));
+      if (what === "0") return offer("Roll", "the white dice", die(5, false));
       return offer(`Add ${what} yellow`, `for ${what} gold`, die(Number(what), true));
     case "take":
       if (!AREAS.includes(what)) return offer(`Take ${haul(board, what).words}`, undefined, icon(what));
