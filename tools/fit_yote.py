@@ -28,9 +28,9 @@ PIECE = 0.5
 LAMBDA = 0.85
 """How much of a target comes from later in the game and not from the position's own search."""
 RANDOM_OPENING = 8
-LONG_QUIET = 30
-"""Positions after this many quiet turns are left out: they repeat, and their scores start to fade."""
-RIDGE, EPOCHS, BATCH, STEP = 8.0, 8, 4096, 0.05
+LONG_QUIET = 36
+"""A game counts as drawn after this many quiet turns, which is when scores start to fade."""
+RIDGE, EPOCHS, BATCH, STEP = 3.0, 8, 4096, 0.1
 KEPT_ROUNDS = 3
 
 Floats = NDArray[np.float64]
@@ -49,7 +49,7 @@ def self_play(preset: str, judge: Judge, nodes: int, rng: random.Random) -> Iter
     for _ in range(rng.randint(1, RANDOM_OPENING)):
         state = state.apply(rng.choice(state.legal_actions()))
     effort, seen = levels.Effort(nodes, whim=rng.choice((8, 30, 80))), []
-    while state.to_act is not None:
+    while state.to_act is not None and state.quiet < LONG_QUIET:
         action, score, _ = levels.think(state, judge, effort, None, rng.getrandbits(32))
         if state.phase == "move":
             seen.append((state, levels.expectation(-score if state.seat else score)))
@@ -58,7 +58,7 @@ def self_play(preset: str, judge: Judge, nodes: int, rng: random.Random) -> Iter
     for state, value in reversed(seen):
         target = LAMBDA * target + (1 - LAMBDA) * value
         position = levels.position_of(state)
-        if state.quiet < LONG_QUIET and not position.my_landings():
+        if not position.my_landings():
             yield judge.terms(position), 1 - target if state.seat else target
 
 
@@ -92,18 +92,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("preset", choices=("default", "classic"))
     parser.add_argument("--fresh", action="store_true", help="start from a count of pieces alone")
-    parser.add_argument("--rounds", type=int, default=4)
-    parser.add_argument("--games", type=int, default=500, help="in each round")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--games", type=int, default=300, help="in round 1; round N plays N times as many")
     parser.add_argument("--nodes", type=int, default=1000, help="for each decision")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    parser.add_argument("--out", type=Path, default=WEIGHTS, help="default: the package's own file")
     args = parser.parse_args()
 
     weights = prior() if args.fresh else np.array(terms.fitted(args.preset)) / LOGIT
     rng, rounds = random.Random(args.seed), []
     for number in range(1, args.rounds + 1):
         judge = Judge(whole(weights))
-        samples = [row for _ in range(args.games) for row in self_play(args.preset, judge, args.nodes, rng)]
+        played = (self_play(args.preset, judge, args.nodes, rng) for _ in range(args.games * number))
+        samples = [row for game in played for row in game]
         rounds.append((np.array([row[0] for row in samples], np.int16), np.array([row[1] for row in samples])))
         places, targets = (np.concatenate(part) for part in zip(*rounds[-KEPT_ROUNDS:], strict=True))
         weights = fit(places, targets, weights, args.seed + number)

@@ -17,6 +17,8 @@ STEP, HOP, JUMP, DROP, HUFF, STOP, DRAW, PASS = (
     kind << SQUARE_BITS for kind in (0, 4, 8, 12, 13, 14, 15, 16)
 )
 NO_ACTION = PASS + 1
+RANK = 1 << 14
+"""One grade in the order of actions. What the search has learnt moves an action by up to a grade."""
 
 MOVING, CHAINING, HUFFING, OVER = range(4)
 

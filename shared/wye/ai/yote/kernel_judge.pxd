@@ -11,6 +11,7 @@ cdef int SQUARE_BITS, SQUARE_MASK, HOP, JUMP, DROP, STOP, HUFFING
 cdef int COUNTS, MOST, ROW_KINDS, COLUMN_KINDS, FADE_BITS, RANK
 cdef int PIECES_AT, HANDS_AT, ROWS_AT, COLUMNS_AT, STEPS_AT, SAFE_AT, ATTACKS_AT, FORKS_AT, VICTIMS_AT
 
+cdef int ones(squares squares) noexcept
 cdef int count(squares squares) noexcept
 cdef int column(squares squares, int x) noexcept
 cdef squares between(squares one, squares other, int stride) noexcept

@@ -12,6 +12,7 @@ from wye.ai.yote.codes import (
     HOP,
     HUFFING,
     JUMP,
+    RANK,
     SQUARE_BITS,
     SQUARE_MASK,
     STOP,
@@ -41,17 +42,19 @@ COLUMN_PATTERNS = terms.COLUMN_PATTERNS
 
 FADE_BITS = 6
 """A lead fades to nothing over the last 64 turns before the no-progress draw."""
-RANK = 1 << 14
-"""One grade in the order of actions. The search's own history sorts those of one grade."""
 
 A_COLUMN = 0x0101010101
 GATHER = 0x10204081
 """Multiplying by it lines the a-column up in bits 28 to 32."""
-ONES = [min(n.bit_count(), MOST) for n in range(1 << 14)]
+ONES = [n.bit_count() for n in range(1 << 14)]
+
+
+def ones(squares: int) -> int:
+    return ONES[squares & 0x3FFF] + ONES[squares >> 16 & 0x3FFF] + ONES[squares >> 32]
 
 
 def count(squares: int) -> int:
-    return min(MOST, ONES[squares & 0x3FFF] + ONES[squares >> 16 & 0x3FFF] + ONES[squares >> 32])
+    return min(MOST, ones(squares))
 
 
 def column(squares: int, x: int) -> int:
@@ -110,7 +113,7 @@ class Judge:
         victims = own & (risk_across | risk_along)
         return (
             self._weigh(STEPS_AT + table + count(steps))
-            + self._weigh(SAFE_AT + table + (count(safe & 0xFFFF) + count(safe & ~0xFFFF) >> 1))
+            + self._weigh(SAFE_AT + table + min(MOST, ones(safe) >> 1))
             + self._weigh(ATTACKS_AT + table + count(reach & (across | along)))
             + self._weigh(FORKS_AT + table + count(reach & across & along))
             + self._weigh(VICTIMS_AT + table + count(victims))

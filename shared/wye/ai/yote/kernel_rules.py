@@ -126,7 +126,7 @@ class Position:
                 self._add(STOP, 1)
 
     def play(self, action: int) -> "Position":
-        """The position after a legal action, good until the next call. `PASS` also serves as a null move."""
+        """The position after a legal action, good until the next call."""
         after = self._copy()
         target = SQUARE[action & SQUARE_MASK]
         if action < DROP:

@@ -5,25 +5,17 @@
 from array import array
 from time import thread_time
 
-from wye.ai.yote.codes import (
-    DECIDED,
-    DRAW,
-    HUFFING,
-    JUMP,
-    DROP,
-    LOGIT,
-    MOVING,
-    NO_ACTION,
-    OVER,
-    PASS,
-    WIN,
-)
+from wye.ai.yote.codes import DECIDED, DRAW, DROP, HUFFING, JUMP, MOVING, NO_ACTION, OVER, RANK, WIN
 from wye.ai.yote.kernel_judge import Judge
 from wye.ai.yote.kernel_rules import Position
 
 MAX_PLY = 100
-RANK = 1 << 14
-CLOCK_NODES = 511
+CLOCK_MASK = 511
+"""The clock is read once in 512 nodes."""
+MARGIN, MARGIN_DEPTH = 64, 7
+"""What a calm position is taken to lose at most in a turn, and the depth up to which that is trusted."""
+TRIES, PRUNE_DEPTH = 4, 4
+"""How many actions are tried for each turn of depth, and the depth up to which the rest are skipped."""
 
 # A table entry packs, from its low end: action 11 bits, bound 2, depth 6, score 16, and 28 of the key.
 LOWER, UPPER = 1, 2
@@ -33,12 +25,19 @@ MIX_A, MIX_B = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
 
 def key_of(position: Position) -> int:
     rest = position.my_hand | position.their_hand << 4 | position.huffs << 8 | position.phase << 13
-    rest |= min(position.patience, 80) << 15
+    rest |= min(position.patience, 80) << 15  # beyond that, the draw is too far off to matter
     key = position.mine | rest << 40
     key = key * MIX_A & MASK
     key = (key ^ key >> 32 ^ position.theirs ^ position.jumper << 24) * MIX_B & MASK
     key = (key ^ key >> 32) * MIX_A & MASK
     return key >> 1
+
+
+def reduction(index: int, depth: int, narrow: bool) -> int:
+    """The turns taken off the first look at an action that comes late in the order."""
+    if index < 2:
+        return 0
+    return 1 + (narrow and depth >= 3) + (index >= 6 and depth >= 4) + (index >= 12 and depth >= 6)
 
 
 class Search:
@@ -53,7 +52,6 @@ class Search:
         self.deadline = deadline
         self.nodes = self.node_limit = 0
         self.stopped = self.careless = False
-        self.x = array("i", [0]) * 16
 
     def try_action(self, position: Position, action: int, depth: int, alpha: int, beta: int) -> int:
         """An action's score for the side that makes it, with `depth` turns to look at, this one included."""
@@ -68,21 +66,21 @@ class Search:
 
     def _visit(self, position: Position, depth: int, alpha: int, beta: int) -> int:
         self.nodes += 1
-        if self.nodes >= self.node_limit or (not self.nodes & CLOCK_NODES and self._is_late()):
+        if self.nodes >= self.node_limit or (not self.nodes & CLOCK_MASK and self._is_late()):
             self.stopped = True
         if position.phase == OVER:
             return position.result * (WIN - position.ply)
         if position.ply >= MAX_PLY or self.stopped or (self.careless and position.phase == MOVING):
             return self.judge.evaluate(position)
         if depth <= 0:
-            return self._settle(position, depth, alpha, beta)
+            return self._settle(position, alpha, beta)
         return self._search(position, depth, alpha, beta)
 
     def _is_late(self) -> bool:
         return thread_time() >= self.deadline
 
-    def _settle(self, position: Position, depth: int, alpha: int, beta: int) -> int:
-        """Past the horizon: play out the captures, with only the likeliest huffs."""
+    def _settle(self, position: Position, alpha: int, beta: int) -> int:
+        """Past the horizon: play out the captures, with only the likeliest huff."""
         best = -WIN
         if position.phase == MOVING:
             jumps = position.my_landings()
@@ -94,12 +92,9 @@ class Search:
                 return best
         position.generate(True)
         self.judge.rank(position)
-        tries = position.size
-        if position.phase == HUFFING:
-            tries = min(tries, 2 + self.x[0] if depth == 0 and position.huffs == 1 else 1)
-        for index in range(tries):
+        for index in range(1 if position.phase == HUFFING else position.size):
             after = position.play(self._pick(position, index))
-            best = max(best, self._descend(position, after, depth, max(alpha, best), beta))
+            best = max(best, self._descend(position, after, 0, max(alpha, best), beta))
             if best >= beta:
                 break
         return best
@@ -116,58 +111,42 @@ class Search:
             first, score = entry & 2047, (entry >> 19 & 0xFFFF) - 0x8000
             if abs(score) > DECIDED:
                 score -= ply if score > 0 else -ply
-            if entry >> 13 & 63 >= depth and entry >> 11 & (LOWER if score >= beta else UPPER):
-                if score >= beta or score <= alpha:
-                    return score
+            proves = LOWER if score >= beta else UPPER if score <= alpha else 0
+            if entry >> 13 & 63 >= depth and entry >> 11 & proves:
+                return score
 
-        # 2. Give up on a line that is already too good for the other side to allow.
-        standing, calm = 0, False
-        if position.phase == MOVING and narrow and abs(beta) < DECIDED and not position.may_claim():
-            standing = self.judge.evaluate(position)
-            calm = not position.their_landings() and not (
-                position.variant.mandatory_capture and position.my_landings()
-            )
-            if calm and standing >= beta:
-                if depth <= 3 and standing - depth * (128 + self.x[1]) >= beta:
-                    return standing
-                # With a piece in hand there is nearly always a better action than to pass.
-                if depth >= 2 and position.my_hand and not self.x[2]:
-                    score = self.try_action(position, PASS, depth - 2 - (depth >> 2), alpha, beta)
-                    if score >= beta:
-                        return min(score, DECIDED)
+        # 2. Give up on a line that is already too good for the other side to allow. There is no null
+        # move, since having to move is so often what loses in Yoté.
+        may_prune = narrow and position.phase == MOVING and not position.may_claim()
+        if may_prune and depth <= MARGIN_DEPTH and abs(beta) < DECIDED and self._is_calm(position):
+            score = self.judge.evaluate(position)
+            if score - depth * MARGIN >= beta:
+                return score
 
-        # 3. Try the actions, the likeliest first and the late ones less deeply.
+        # 3. Try the actions, the likeliest first and the late ones less deeply or not at all.
         self._order(position, first)
-        best, best_action, floor = -WIN, NO_ACTION, alpha
+        best, floor = -WIN, alpha
         for index in range(position.size):
             action = self._pick(position, index)
-            rank = position.ranks[index]
             less = 0
-            if index and best > -DECIDED and rank < 7 * RANK and action != DRAW:
-                if position.phase == MOVING and narrow and depth <= 2:
-                    if index >= (5 + self.x[3]) * depth or (rank < -RANK // 2 and depth <= 1 + self.x[4]):
-                        break
-                if index >= 2:
-                    less = 1 + (index >= 6 and depth >= 4) + (index >= 12 and depth >= 6) + self.x[5] * (narrow and depth >= 3)
-                if rank < -RANK // 2:
-                    less += 1
-                less = min(less, depth - 1)
+            if index and best > -DECIDED and position.ranks[index] < 7 * RANK and action != DRAW:
+                poor = 2 * position.ranks[index] < -RANK
+                if may_prune and depth <= PRUNE_DEPTH and (poor or index >= TRIES * depth):
+                    break
+                less = min(depth - 1, reduction(index, depth, narrow) + poor)
             after = position.play(action)
-            more = 0
-            if self.x[6] and not index and position.phase == MOVING and depth <= self.x[6] and ply < 20 and position.their_landings():
-                more = 1
             score = alpha + 1
             if less:
                 score = self._descend(position, after, depth - less, alpha, alpha + 1)
             if score > alpha and index and not narrow:
                 score = self._descend(position, after, depth, alpha, alpha + 1)
             if score > alpha and (narrow or not index or score < beta):
-                score = self._descend(position, after, depth + more, alpha, beta)
+                score = self._descend(position, after, depth, alpha, beta)
             if self.stopped:
                 return 0
             best = max(best, score)
             if score > alpha:
-                alpha, best_action = score, action
+                alpha, first = score, action
                 if score >= beta:
                     self._reward(position, index, depth)
                     break
@@ -176,9 +155,12 @@ class Search:
         bound = (LOWER if best > floor else 0) | (UPPER if best < beta else 0)
         score = best + (0 if abs(best) <= DECIDED else ply if best > 0 else -ply)
         entry = (key >> 8 & 0xFFFFFFF) << 16 | score + 0x8000
-        entry = ((entry << 6 | depth) << 2 | bound) << 11
-        self.table[key >> self.table_shift] = entry | (first if best_action == NO_ACTION else best_action)
+        self.table[key >> self.table_shift] = ((entry << 6 | depth) << 2 | bound) << 11 | first
         return best
+
+    def _is_calm(self, position: Position) -> bool:
+        must_jump = position.variant.mandatory_capture and position.my_landings() != 0
+        return not must_jump and not position.their_landings()
 
     def _order(self, position: Position, first: int) -> None:
         position.generate(False)

@@ -39,8 +39,10 @@ UNCOMPILED_NODES = 40_000
 """About a second of plain Python."""
 FIRST_TURN_NODES = 20_000
 """Every level may spend this much on seeing one turn ahead, so that it has looked at each action."""
+LATE = 4
+"""From this depth and this place in the order, an action first gets a look one turn shorter."""
 MAX_DEPTH = 50
-MAX_TABLE_BITS = 19
+MAX_TABLE_BITS = 18
 
 
 def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
@@ -69,13 +71,12 @@ def position_of(state: YoteState) -> Position:
 
 
 def think(
-    state: YoteState, judge: Judge, effort: Effort, seconds: float | None, seed: int, x=()
+    state: YoteState, judge: Judge, effort: Effort, seconds: float | None, seed: int
 ) -> tuple[str, int, int]:
     """The best action, its score and the nodes spent."""
     deadline = math.inf if seconds is None else time.thread_time() + seconds
     rng, root = random.Random(seed), position_of(state)
     tree = kernel_search.Search(judge, min(max(effort.nodes.bit_length() - 1, 8), MAX_TABLE_BITS), deadline)
-    for i, v in x: tree.x[i] = v
     tree.careless = rng.random() < effort.oversight
     whims = {action: int(rng.random() * (effort.whim + 1)) for action in root.legal()}
     if DRAW in whims:
@@ -104,7 +105,7 @@ def _deepen(
         alpha = max(-WIN, best if abs(score) > DECIDED else best - whims[action])
         found = alpha + 1
         if index:
-            less = tree.x[7] if depth >= 4 and index >= 4 else 0
+            less = 1 if min(depth, index) >= LATE else 0
             found = tree.try_action(root, action, depth - less, alpha, alpha + 1)
         if found > alpha and not tree.stopped:
             found = tree.try_action(root, action, depth, alpha, WIN)
