@@ -4,15 +4,16 @@ import json
 import math
 import os
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from tqdm import tqdm
 
-from wye import ai, games
-from wye.ai import arena
-from wye.ai.entrants import Entrant
-from wye.ai.outside import EngineError
+if TYPE_CHECKING:
+    from wye.ai.arena import Contest, Result
+    from wye.ai.entrants import Entrant
+    from wye.games import Game
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -77,6 +78,11 @@ def command(
       wye arena yote 4 3 --preset classic --games 200
       wye arena yspahan 8@0.1 random --seats 4 --results run.jsonl --minutes 5
     """
+    from wye import ai, games
+    from wye.ai.arena import Contest
+    from wye.ai.entrants import Entrant
+    from wye.ai.outside import EngineError
+
     try:
         rules = games.get(game.lower())
         entrants = [Entrant.parse(player, rules.name, seconds) for player in players]
@@ -87,9 +93,12 @@ def command(
             raise ValueError(f"{len(entrants)} players do not fit {seats} seats")
         entrants += entrants[-1:] * (seats - len(entrants))
         options = _options(rules, seats, preset, settings)
-        contest = arena.Contest(rules.name, options, tuple(entrants), opening, seed)
+        contest = Contest(rules.name, options, tuple(entrants), opening, seed)
         if not ai.compiled().get(rules.name, True):
-            click.echo(f"The {rules.title} kernel is not compiled, so it is slow and far weaker.", err=True)
+            click.echo(
+                f"The {rules.title} kernel is not compiled, so its top levels are weaker.",
+                err=True,
+            )
         played = _play(contest, total, jobs, results, minutes)
     except (ValueError, OSError, EngineError, games.UnknownGame) as mistake:
         raise click.ClickException(str(mistake)) from mistake
@@ -99,23 +108,25 @@ def command(
 
 
 def _options(
-    rules: games.Game, seats: int, preset: str | None, settings: Sequence[str]
+    rules: "Game", seats: int, preset: str | None, settings: Sequence[str]
 ) -> dict[str, bool | int | str]:
-    given: dict[str, object] = {"preset": preset} if preset else {}
+    given: dict[str, object] = {"preset": preset.lower()} if preset else {}
     for setting in settings:
         name, _, value = setting.partition("=")
         try:
             given[name] = json.loads(value.lower())
         except ValueError:
-            given[name] = value
+            given[name] = value.lower()
     if len(rules.seat_counts) > 1 and given.setdefault("players", seats) != seats:
         raise ValueError("set the number of players with --seats")
     return rules.resolve(given)
 
 
-def _play(
-    contest: arena.Contest, total: int, jobs: int, file: Path | None, minutes: float
-) -> list[arena.Result]:
+def _play(contest: "Contest", total: int, jobs: int, file: Path | None, minutes: float) -> list["Result"]:
+    from tqdm import tqdm
+
+    from wye.ai import arena
+
     if file:
         file.open("a").close()  # a file that cannot be written should fail before the first game
     done = {number: r for number, r in (arena.load(file, contest) if file else {}).items() if number < total}
@@ -129,10 +140,14 @@ def _play(
                 bar.update()
         except KeyboardInterrupt:
             click.echo("Interrupted; these games were finished.", err=True)
+        except BrokenExecutor as fault:
+            raise click.ClickException("a process died in the middle of a game") from fault
     return list(done.values())
 
 
-def _print_table(entrants: Sequence[Entrant], played: Sequence[arena.Result]) -> None:
+def _print_table(entrants: Sequence["Entrant"], played: Sequence["Result"]) -> None:
+    from wye.ai import arena
+
     rows = [
         ["player", "won", "drawn", "lost", "score", "95% interval", "Elo", "95% interval", "points", "CPU ms"]
     ]

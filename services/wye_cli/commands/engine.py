@@ -5,8 +5,6 @@ import sys
 
 import click
 
-from wye.ai import protocol
-
 
 @click.command("engine")
 def command() -> None:
@@ -23,6 +21,8 @@ def command() -> None:
     Example:
       printf 'game yote\\nposition actions c3 c4\\ngo level 5\\n' | wye engine
     """
+    from wye.ai import protocol
+
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -144,7 +144,7 @@ def _loss(state: State, best: str, played: str, chance: bool, level: int, second
 
 
 def _prospect(state: State, action: str, level: int, seconds: float, seed: int) -> float:
-    """What an action is worth to its seat. A search values only the seat to act, so play on until one tells."""
+    """An action's worth to its seat. A search values only the seat to act, so play on until one tells."""
     seat, deadline = state.to_act, time.thread_time() + seconds
     assert isinstance(seat, int)
     dice, replies = random.Random(f"dice {seed}"), random.Random(f"replies {seed}")

@@ -80,10 +80,10 @@ class OutsideEngine:
         except BaseException:
             self.close()  # or a late answer would be taken for the next question's
             raise
-        try:
-            return Advice(action, float(info.get("value", 0.5)), int(info.get("nodes", 0)))
-        except ValueError:
-            return Advice(action, 0.5, 0)
+        with contextlib.suppress(ValueError):
+            if 0 <= (value := float(info.get("value", 0.5))) <= 1:
+                return Advice(action, value, int(info.get("nodes", 0)))
+        return Advice(action, 0.5, 0)
 
     def start(self) -> None:
         """Start the program now, to learn early whether it works. Raises `EngineError`."""

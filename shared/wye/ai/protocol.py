@@ -3,12 +3,11 @@
 import json
 import random
 from collections.abc import Iterator
-from importlib.metadata import version
 from typing import Any, TextIO
 
-from wye import games
+from wye import __version__, games
 from wye.ai.player import advise
-from wye.games import Game, Options, State
+from wye.games import Board, Game, Options, State
 
 MAX_LINE = 1 << 20
 GO_WORDS = {"level": int, "seconds": float, "seed": int, "seat": int}
@@ -44,7 +43,7 @@ class _Session:
 
     def run(self, word: str, rest: str) -> Iterator[str]:
         if word == "wye":
-            yield f"id name Wye {version('wye-games')}"
+            yield f"id name Wye {__version__}"
             yield "id games " + " ".join(games.names())
             yield "wyeok"
         elif word == "isready":
@@ -68,13 +67,7 @@ class _Session:
             raise ValueError("name a game first, as in: game " + games.names()[0])
         game, options = self.rules
         if kind == "view":
-            board = _json_object(rest)
-            try:
-                state = game.from_view(options, board, random.Random(0))
-                state.legal_actions()
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as fault:
-                raise ValueError(f"that is not a {game.title} board view ({fault!r:.80})") from fault
-            return state
+            return _from_view(game, options, _json_object(rest))
         if kind != "actions":
             raise ValueError("write position actions ACTION... or position view JSON")
         state = game.start(options)
@@ -102,6 +95,21 @@ class _Session:
         if not forced:
             yield f"info value {advice.value:.3f} nodes {advice.nodes}"
         yield f"bestaction {advice.action}"
+
+
+def _from_view(game: Game, options: Options, board: Board) -> State:
+    """The rules trust a view, so see that this one reads back the same and can be played from."""
+    try:
+        state = game.from_view(options, board, random.Random(0))
+        legal = state.legal_actions()
+        if isinstance(state.to_act, int):
+            for field, value in state.view(state.to_act).items():
+                if board[field] != value:
+                    raise ValueError(f"{field} is not as the seat to act would see it")
+            state.apply(legal[0]).view(None)
+    except Exception as fault:
+        raise ValueError(f"that is not a {game.title} board view ({fault!r:.80})") from fault
+    return state
 
 
 def _first_word(text: str) -> tuple[str, str]:
