@@ -30,7 +30,9 @@ LAMBDA = 0.85
 RANDOM_OPENING = 8
 LONG_QUIET = 36
 """A game counts as drawn after this many quiet turns, which is when scores start to fade."""
-RIDGE, EPOCHS, BATCH, STEP = 3.0, 8, 4096, 0.1
+RIDGE, SMOOTH = 1.0, 20.0
+"""The pull of each weight towards the prior, and that of neighbouring counts towards each other."""
+EPOCHS, BATCH, STEP = 10, 4096, 0.1
 KEPT_ROUNDS = 3
 
 Floats = NDArray[np.float64]
@@ -62,8 +64,21 @@ def self_play(preset: str, judge: Judge, nodes: int, rng: random.Random) -> Iter
             yield judge.terms(position), 1 - target if state.seat else target
 
 
+def penalty(offsets: Floats) -> Floats:
+    """The slope of the cost of straying from the prior. A rare count follows its neighbours."""
+    slope = RIDGE * offsets
+    for start, end, shape, axes in (
+        (terms.PIECES_AT, terms.ROWS_AT, (2, terms.COUNTS, terms.COUNTS), (1, 2)),
+        (terms.STEPS_AT, terms.TERMS, (-1, terms.MOST + 1), (1,)),
+    ):
+        for axis in axes:
+            rises = np.diff(offsets[start:end].reshape(shape), axis=axis)
+            slope[start:end] -= SMOOTH * np.diff(rises, axis=axis, prepend=0, append=0).ravel()
+    return slope
+
+
 def fit(places: NDArray[np.int16], targets: Floats, weights: Floats, seed: int) -> Floats:
-    """Logistic regression by AdaGrad, pulled towards the prior."""
+    """Logistic regression by AdaGrad."""
     weights, centre, squares = weights.copy(), prior(), np.full(terms.TERMS, 1.0)
     rng = np.random.default_rng(seed)
     for _ in range(EPOCHS):
@@ -71,7 +86,7 @@ def fit(places: NDArray[np.int16], targets: Floats, weights: Floats, seed: int) 
             rows = places[batch].astype(np.intp)
             errors = 1 / (1 + np.exp(-weights[rows].sum(axis=1))) - targets[batch]
             slope = np.bincount(rows.ravel(), np.repeat(errors, rows.shape[1]), terms.TERMS)
-            slope += RIDGE * len(batch) / len(targets) * (weights - centre)
+            slope += len(batch) / len(targets) * penalty(weights - centre)
             squares += slope**2
             weights -= STEP * slope / np.sqrt(squares)
     return weights
@@ -105,7 +120,9 @@ def main() -> None:
         judge = Judge(whole(weights))
         played = (self_play(args.preset, judge, args.nodes, rng) for _ in range(args.games * number))
         samples = [row for game in played for row in game]
-        rounds.append((np.array([row[0] for row in samples], np.int16), np.array([row[1] for row in samples])))
+        rounds.append(
+            (np.array([row[0] for row in samples], np.int16), np.array([row[1] for row in samples]))
+        )
         places, targets = (np.concatenate(part) for part in zip(*rounds[-KEPT_ROUNDS:], strict=True))
         weights = fit(places, targets, weights, args.seed + number)
         save(args.out, args.preset, whole(weights))

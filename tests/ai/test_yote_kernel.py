@@ -53,9 +53,7 @@ def crowded(options, rng):
     squares = sorted(NAMES)[: rng.randint(12, 16)]
     mine = rng.sample(squares[:6], len(squares) - 12 or 1)
     theirs = [square for square in squares if square not in mine][:12]
-    return replace(
-        GAME.new(options), seat=1, mine=sum(theirs), theirs=sum(mine), my_hand=0, their_hand=0
-    )
+    return replace(GAME.new(options), seat=1, mine=sum(theirs), theirs=sum(mine), my_hand=0, their_hand=0)
 
 
 def test_the_kernel_follows_random_games_under_every_combination_of_options():

@@ -80,7 +80,8 @@ class Judge:
 
     def terms(self, position: Position) -> list[int]:
         """The places of the weights that `evaluate` adds up, for fitting."""
-        self.trace = trace = []
+        trace: list[int] = []
+        self.trace = trace
         self.evaluate(position)
         self.trace = None
         return trace

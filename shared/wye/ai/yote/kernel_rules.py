@@ -72,7 +72,7 @@ class Position:
         self.result = 0  # once it is over: 1, 0 or -1 for `seat`
 
     def load(self, state: YoteState) -> None:
-        """Take a position in play. One that no game could reach is refused, since it could overrun a table."""
+        """Take a position in play. An impossible one is refused, since it could overrun a table."""
         mine, theirs = spread(state.mine), spread(state.theirs)
         my_count, their_count = mine.bit_count() + state.my_hand, theirs.bit_count() + state.their_hand
         if (

@@ -93,7 +93,12 @@ def think(
 
 
 def _deepen(
-    tree: kernel_search.Search, root: Position, order: list[int], whims: dict[int, int], depth: int, score: int
+    tree: kernel_search.Search,
+    root: Position,
+    order: list[int],
+    whims: dict[int, int],
+    depth: int,
+    score: int,
 ) -> int:
     """Bring the best action at this depth to the front of `order`, and give its score without the whim.
 
