@@ -1,5 +1,9 @@
 """One request, checked against its endpoint: all that a route function is given."""
 
+import contextlib
+import ipaddress
+from functools import cached_property, lru_cache
+
 from flask import Request
 from marshmallow import Schema
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -9,8 +13,9 @@ from wye.domain.match import Match
 from wye.domain.player import Player
 from wye.domain.refusals import Invalid, TooLarge, Unidentified
 from wye.domain.view import Projection, View
-from wye.store import requests
+from wye.store import allowances, requests
 from wye.store.backend import Backend
+from wye.store.connection import STORE_FAULTS
 from wye_http import inputs
 from wye_http.endpoint import Endpoint
 
@@ -23,6 +28,8 @@ class Call:
         self.raw = _read(request, endpoint.most_bytes) if endpoint.method != "GET" else b""
         self.token = _bearer(request) if endpoint.auth != "none" else None
         self.player = backend.players.identify(self.token) if self.token else None
+        if endpoint.path.startswith("/v1/"):
+            self.spend(allowances.QUERIES if endpoint.method == "GET" else allowances.COMMANDS)
         if endpoint.auth == "required" and self.player is None:
             raise Unidentified(
                 "no_token", "Send `Authorization: Bearer TOKEN`. POST /v1/players gives a guest a token."
@@ -40,6 +47,14 @@ class Call:
     def viewer(self) -> str | None:
         return self.player.id if self.player else None
 
+    @cached_property
+    def address(self) -> str:
+        """Where the request came from. One household has a whole IPv6 network."""
+        return _household(self.request.remote_addr or "unknown")
+
+    def spend(self, allowance: allowances.Allowance, cost: int = 1) -> None:
+        self.backend.allowances.spend(allowance, self.viewer, self.address, cost)
+
     def request_id(self) -> str | None:
         """With an Idempotency-Key: an id that is the same each time that this request is sent."""
         key = self.request.headers.get("Idempotency-Key")
@@ -53,6 +68,8 @@ class Call:
 
     def view_after(self, match: Match) -> View:
         """The reply to a command, which does not wait for a worker."""
+        with contextlib.suppress(*STORE_FAULTS):
+            self.backend.ratings.settle(match)  # The projector does it too, should this fail.
         projection = self.backend.views.of(match)
         known = self.backend.players.find_recent(projection.players) | {self.me.id: self.me}
         return projection.view(self.me.id, known)
@@ -72,6 +89,15 @@ def _read(request: Request, most_bytes: int) -> bytes:
     if raw is None or len(raw) > most_bytes:
         raise TooLarge("too_large", f"The body is over this route's limit of {most_bytes // 1024:,} KB.")
     return raw
+
+
+@lru_cache(maxsize=4096)
+def _household(address: str) -> str:
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
 def _bearer(request: Request) -> str | None:

@@ -1,6 +1,6 @@
 """One viewer's stream of one match: every event once, in order, with the view that follows from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 
 from msgspec.structs import astuple
 
@@ -25,7 +25,7 @@ class MatchStream:
         self._backend, self._id, self._viewer = backend, match_id, viewer
         self._version, self._head, self._over = after, "", False
 
-    def frames(self) -> Iterator[bytes]:
+    def frames(self) -> Generator[bytes, None, None]:
         with sse.listening(self._backend, [news.match_channel(self._id)]) as inbox:
             yield self._catch_up() or sse.KEEP_ALIVE
             for received in () if self._over else inbox:

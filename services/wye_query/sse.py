@@ -2,21 +2,31 @@
 
 import contextlib
 import queue
-from collections.abc import Iterator, Sequence
+import time
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 import msgspec
 from flask import Response
 
+from wye.domain.refusals import Refusal, TooMany
 from wye.store.backend import Backend
 from wye.store.connection import STORE_FAULTS
+from wye.store.players import Players
+from wye_http.call import Call
 from wye_http.endpoint import EVENT_STREAM
 
 KEEP_ALIVE = b": still here\n\n"
 QUIET_SECONDS = 15.0
+TOKEN_SECONDS = 30.0
+"""How long a stream can outlast its token."""
+MOST_OF_PLAYER, MOST_FROM_ADDRESS = 200, 2000
+"""Open streams in one process."""
 _MOST_UNREAD = 256
 _CLOSING = b"closing"
 
 _open: set["Inbox"] = set()
+_counts: Counter[str] = Counter()
 
 
 class Inbox:
@@ -59,15 +69,38 @@ def close_all() -> None:
         inbox.put(_CLOSING)
 
 
-def frame(data: object, *, cursor: int | None = None, event: str | None = None) -> bytes:
-    head = (f"id: {cursor}\n" if cursor is not None else "") + (f"event: {event}\n" if event else "")
-    return b"%bdata: %b\n\n" % (head.encode(), msgspec.json.encode(data))
+def frame(data: object, *, cursor: int | None = None) -> bytes:
+    return (b"" if cursor is None else b"id: %d\n" % cursor) + b"data: %b\n\n" % msgspec.json.encode(data)
 
 
-def respond(frames: Iterator[bytes]) -> Response:
-    def until_fault() -> Iterator[bytes]:
-        # The status has been sent, so all that is left is to hang up and let the client resume.
-        with contextlib.suppress(*STORE_FAULTS):
-            yield from frames
+def respond(call: Call, frames: Generator[bytes, None, None]) -> Response:
+    shares = {f"address {call.address}": MOST_FROM_ADDRESS}
+    shares |= {f"player {call.viewer}": MOST_OF_PLAYER} if call.viewer else {}
+    if call.backend.settings.rate_limits and any(_counts[who] >= most for who, most in shares.items()):
+        detail = "Too many open streams. Close some: /v1/me/stream follows many matches at once."
+        raise TooMany("too_many_streams", detail, int(QUIET_SECONDS))
+    _counts.update(shares.keys())
+    body = _while_allowed(frames, call.backend.players, call.token)
+    response = Response(body, headers={"X-Accel-Buffering": "no"}, content_type=EVENT_STREAM)
+    response.call_on_close(lambda: _release(shares))
+    return response
 
-    return Response(until_fault(), headers={"X-Accel-Buffering": "no"}, content_type=EVENT_STREAM)
+
+def _while_allowed(
+    frames: Generator[bytes, None, None], players: Players, token: str | None
+) -> Iterator[bytes]:
+    checked = time.monotonic()
+    # The status has been sent, so all that is left is to hang up and let the client ask again.
+    with contextlib.suppress(Refusal, *STORE_FAULTS), contextlib.closing(frames):
+        for one in frames:
+            if token and time.monotonic() - checked > TOKEN_SECONDS:
+                checked = time.monotonic()
+                players.identify(token)
+            yield one
+
+
+def _release(shares: Iterable[str]) -> None:
+    for who in shares:
+        _counts[who] -= 1
+        if not _counts[who]:
+            del _counts[who]

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 
+from wye.domain import events as ev
 from wye.domain.match import Match, Step
 from wye.store.backend import Backend
 from wye.store.outbox import Notice
@@ -32,6 +33,10 @@ def project(backend: Backend, send: Send, entries: Sequence[Sequence[object]]) -
     changes = _catch_up(backend, list(dict.fromkeys(notice.match for notice in notices)))
     relisted = {notice.match for notice in notices if notice.relist}
     _file(backend, [match for match, _ in changes if match.id in relisted])
+    for match, steps in changes:
+        if match.id in relisted:
+            backend.ratings.settle(match)
+            _leave_queues(backend, match, steps)
     backend.views.publish(changes)
     now = backend.pulse.estimate()
     for match, _ in changes:
@@ -57,3 +62,19 @@ def _file(backend: Backend, matches: list[Match]) -> None:
         backend.lists.file(matches)
         moved = [one.id for one in matches if not backend.log.ends_with(one.id, one.version, one.head)]
         matches = [backend.log.history(match_id)[-1].after for match_id in moved]
+
+
+def _leave_queues(backend: Backend, match: Match, steps: list[Step]) -> None:
+    """A person whose clock has started at a table must not be paired into a second match as well."""
+    began = next((step.after.at for step in steps if isinstance(step.event, ev.Started)), None)
+    if (
+        began
+        and match.status == "playing"
+        and match.setup.creator
+        and match.setup.clock
+        and match.setup.clock.initial
+    ):
+        for player in match.players:
+            backend.lobby.cancel_where(
+                player, lambda ticket: ticket.needs_presence and not ticket.bot and ticket.created_at <= began
+            )

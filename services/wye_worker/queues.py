@@ -14,7 +14,14 @@ from wye.store.connection import SentinelAddress
 Send = Callable[..., None]
 """Takes a task's name and its arguments."""
 
-QUEUES = {"project": "project", "settle": "tend", "think": "think"}
+QUEUES = {
+    "project": "project",
+    "settle": "tend",
+    "seat": "tend",
+    "think": "think",
+    "hint": "think",
+    "analyse": "analyse",
+}
 TASK_SECONDS = 50
 _TRANSPORT_OPTIONS = {
     "visibility_timeout": TASK_SECONDS + 10,

@@ -16,19 +16,25 @@ from kombu.exceptions import OperationalError
 
 from wye.store.backend import Backend
 from wye.store.connection import STORE_FAULTS
-from wye_worker import projector, sweeper, thinker
+from wye_worker import adviser, matcher, projector, sweeper, thinker
 from wye_worker.queues import QUEUES, Send, make_celery, sender
 
 TASKS: dict[str, Callable[..., None]] = {
     "project": projector.project,
     "settle": sweeper.settle,
+    "seat": matcher.seat,
     "think": thinker.think,
+    "hint": adviser.hint,
+    "analyse": adviser.analyse,
 }
 _OUTAGES = (*STORE_FAULTS, OperationalError, OSError)
 _SWEEP_SECONDS = 0.5
 _ALIVE_SECONDS = 2
-_AI_NICENESS = 19
-"""People's moves come before the AI's on a machine that serves both."""
+_PAIR_SECONDS = 0.2
+_NICENESS = {"think": 12, "analyse": 19}
+"""On a machine that does everything, people's moves come first, then the AI's, then analysis."""
+# An analysis may get little of a busy CPU. If it is lost, `adviser.dispatch` sends it again.
+_TASK_OPTIONS = {"analyse": {"acks_late": False, "time_limit": 900}}
 
 logger = logging.getLogger(__name__)
 
@@ -39,12 +45,12 @@ def run(backend: Backend, role: str) -> None:
     app = make_celery(backend.settings)
     send = sender(app)
     for name in TASKS:
-        app.task(name=name)(_task(backend, send, name))
+        app.task(name=name, **_TASK_OPTIONS.get(name, {}))(_task(backend, send, name))
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_ready.connect(lambda **_: _start_loops(backend, send, role), weak=False)
-    searches = role in ("think", "analyse")
+    searches = role in _NICENESS
     if searches:
-        signals.worker_process_init.connect(lambda **_: os.nice(_AI_NICENESS), weak=False)
+        signals.worker_process_init.connect(lambda **_: os.nice(_NICENESS[role]), weak=False)
     app.Worker(
         hostname=f"{role}-{os.getpid()}@{socket.gethostname()}",
         queues=[role],
@@ -71,9 +77,18 @@ def _start_loops(backend: Backend, send: Send, role: str) -> None:
         _repeat("relay", partial(projector.relay, backend, send, group), 0)
     if role == "tend":
         _repeat("sweep", partial(_sweep_all, backend, send), _SWEEP_SECONDS)
+        _repeat("pair", partial(_take_turns, backend, partial(matcher.pair, backend, send)), _PAIR_SECONDS)
+        _repeat("dispatch", partial(adviser.dispatch, backend, send), _PAIR_SECONDS)
+
+
+def _take_turns(backend: Backend, job: Callable[[], None]) -> None:
+    """Matchers that ran together would only get in each other's way."""
+    if backend.broker.first_to("pair", int(_PAIR_SECONDS * 1000)):
+        job()
 
 
 def _sweep_all(backend: Backend, send: Send) -> None:
+    _attempt("sweep", partial(matcher.sweep, backend, send, sweeper.OVERDUE_MS), logging.DEBUG)
     for partition in range(backend.store.partitions):
         # One node's outage must not hold up the partitions on the others.
         _attempt("sweep", partial(sweeper.sweep, backend, send, partition), logging.DEBUG)

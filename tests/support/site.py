@@ -11,7 +11,7 @@ from wye.store.backend import Backend
 from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
-from wye_worker import projector, sweeper
+from wye_worker import adviser, matcher, projector, sweeper
 from wye_worker.worker import TASKS
 
 
@@ -56,6 +56,12 @@ class Site:
         self.broker.flushdb()
         for partition in range(self.worker.store.partitions):
             sweeper.sweep(self.worker, self.send, partition, overdue_ms=0)
+        matcher.sweep(self.worker, self.send, overdue_ms=-1000)
+        adviser.dispatch(self.worker, self.send)
+        self.work()
+
+    def pair(self):
+        matcher.pair(self.worker, self.send)
         self.work()
 
     def logs(self):

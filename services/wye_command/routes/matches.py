@@ -1,9 +1,12 @@
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from wye.domain import events as ev
 from wye.domain import play, table
-from wye.domain.refusals import Invalid
+from wye.domain.refusals import Conflict, Invalid
 from wye.domain.view import View
+from wye.store import allowances
 from wye.store.matches import Decide, new_id
 from wye_http.api import matches as api
 from wye_http.app import serves
@@ -17,6 +20,7 @@ def create(call: Call) -> View:
     body = call.body
     terms = table.agree_terms(body["game"], body["options"], body["clock"], body["rated"], len(body["seats"]))
     seats = [_seat(call, seat) for seat in body["seats"]]
+    _spend_on(call, seats)
     match_id = call.request_id() or new_id()
 
     def decide(secret: str) -> list[ev.Event]:
@@ -43,6 +47,40 @@ def act(call: Call, match_id: str) -> View:
 @serves(api.RESIGN)
 def resign(call: Call, match_id: str) -> View:
     return _command(call, match_id, lambda match: play.resign(match, call.me.id))
+
+
+@serves(api.LEAVE)
+def leave(call: Call, match_id: str) -> View:
+    return _command(call, match_id, lambda match: table.leave(match, call.me.id))
+
+
+@serves(api.OFFER_DRAW)
+def offer_draw(call: Call, match_id: str) -> View:
+    return _command(call, match_id, lambda match: play.offer_draw(match, call.me.id))
+
+
+@serves(api.DECLINE_DRAW)
+def decline_draw(call: Call, match_id: str) -> View:
+    return _command(call, match_id, lambda match: play.decline_draw(match, call.me.id))
+
+
+@serves(api.REMATCH)
+def rematch(call: Call, match_id: str) -> View:
+    matches, old, me = call.backend.matches, call.backend.log.load(match_id), call.me
+    _spend_on(call, old.seats)
+    for next_id in table.rematch_ids(match_id):
+        new = matches.create(next_id, partial(table.rematch, old, next_id, player=me.id, guest=me.guest))
+        if new.status == "aborted":
+            continue
+        if new.seat_of(me.id) is None:
+            new = matches.command(next_id, lambda match: table.join(match, me.id, me.guest))
+        return call.view_after(new)
+    raise Conflict("rematch_declined", "This rematch has been called off too often. Create a new match.")
+
+
+def _spend_on(call: Call, seats: Sequence[ev.Seat]) -> None:
+    call.spend(allowances.CREATIONS)
+    call.spend(allowances.AI_SEATS, sum(seat.kind == "ai" for seat in seats))
 
 
 def _command(call: Call, match_id: str, decide: Decide) -> View:

@@ -148,6 +148,22 @@ ACT = command(
     "The same action for the same ply can be sent again at any time, and is not played twice.",
 )
 RESIGN = command("resign", "POST", "/{match_id}/resign", "Resign")
+LEAVE = command(
+    "leave",
+    "POST",
+    "/{match_id}/leave",
+    "Leave a table before the start",
+    description="This also declines an invitation. If the creator leaves, the match is cancelled.",
+)
+OFFER_DRAW = command("offer_draw", "POST", "/{match_id}/draw", "Offer a draw, or accept the one on offer")
+DECLINE_DRAW = command("decline_draw", "DELETE", "/{match_id}/draw", "Decline a draw")
+REMATCH = command(
+    "rematch",
+    "POST",
+    "/{match_id}/rematch",
+    "Offer a rematch, or accept the one on offer",
+    description="The reply is the new match: the same terms, with the seats rotated and the others invited.",
+)
 
 VIEW = Endpoint("get_match", "GET", "/v1/matches/{match_id}", "See a match", View, query=Position())
 EVENTS = Endpoint(

@@ -26,6 +26,7 @@ class ServerInfo(Struct):
     version: str
     time: int
     compiled: Annotated[dict[str, bool], Meta(description="Whether each game's AI runs as machine code.")]
+    club_code_needed: Annotated[bool, Meta(description="Whether signing up takes a `club_code`.")]
     notes: Annotated[list[str], Meta(description="What the operator should know.")]
 
 

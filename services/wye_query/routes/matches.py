@@ -46,7 +46,7 @@ def stream(call: Call, match_id: str) -> Response:
     now = call.backend.views.get(match_id).public
     if now.over and after == now.version:
         return Response(status=204)  # Tells a browser's EventSource to stop reconnecting.
-    return sse.respond(MatchStream(call.backend, match_id, call.viewer, after).frames())
+    return sse.respond(call, MatchStream(call.backend, match_id, call.viewer, after).frames())
 
 
 @serves(api.LIST)

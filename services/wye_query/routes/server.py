@@ -21,8 +21,10 @@ def list_games(call: Call) -> api.GameList:
 
 @serves(api.SERVER)
 def about(call: Call) -> api.ServerInfo:
-    compiled = ai.compiled()
-    return api.ServerInfo(__version__, call.backend.pulse.estimate(), compiled, health.notes(compiled))
+    compiled, closed = ai.compiled(), bool(call.backend.settings.club_code)
+    return api.ServerInfo(
+        __version__, call.backend.pulse.estimate(), compiled, closed, health.notes(compiled)
+    )
 
 
 @serves(api.HEALTH)

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from wye.domain.refusals import Forbidden
+
 
 class Player(Struct, frozen=True):
     id: str
@@ -10,6 +12,10 @@ class Player(Struct, frozen=True):
     bot: bool = False
     banned: bool = False
     created_at: int = 0
+
+    def require_welcome(self) -> None:
+        if self.banned:
+            raise Forbidden("banned", "The operator of this server has banned this account.")
 
 
 def guest_name(player_id: str) -> str:

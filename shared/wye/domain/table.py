@@ -7,9 +7,12 @@ from msgspec import Struct
 from wye import games
 from wye.domain import chance
 from wye.domain import events as ev
+from wye.domain.ids import id_from
 from wye.domain.match import Match
 from wye.domain.refusals import Conflict, Forbidden, Invalid
 from wye.domain.result import abort
+
+_MOST_REMATCH_OFFERS = 5
 
 
 class Terms(Struct, frozen=True):
@@ -19,6 +22,10 @@ class Terms(Struct, frozen=True):
     options: dict[str, bool | int | str]
     clock: ev.Clock | None = None
     rated: bool = False
+
+    @property
+    def seats(self) -> int:
+        return games.get(self.game).seat_count(self.options)
 
 
 def agree_terms(
@@ -113,6 +120,11 @@ def leave(match: Match, player: str) -> list[ev.Event]:
     if match.setup.seats[seat].kind == "invite":
         return [abort(match, "declined")]
     return [ev.Left(seat)]
+
+
+def rematch_ids(match_id: str) -> list[str]:
+    """Players who ask for a rematch at once meet at the first of these that has not been called off."""
+    return [id_from(f"rematch {match_id} {attempt}".encode()) for attempt in range(_MOST_REMATCH_OFFERS)]
 
 
 def rematch(match: Match, match_id: str, secret: str, player: str, guest: bool) -> list[ev.Event]:

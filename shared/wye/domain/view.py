@@ -10,6 +10,7 @@ from wye.domain import result, timing
 from wye.domain.events import Clock, Forfeit, SeatKind
 from wye.domain.match import Match, Status, Step
 from wye.domain.player import Player
+from wye.domain.rating import Rated
 
 Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's clock.")]
 
@@ -22,6 +23,8 @@ class SeatView(Struct, frozen=True):
     forfeited: Forfeit | None
     name: str | None = None
     bot: bool = False
+    rating: Annotated[int | None, Meta(description="After this match, once it has been rated.")] = None
+    rating_change: int | None = None
 
 
 class ClocksView(Struct, frozen=True):
@@ -101,8 +104,10 @@ class Projection(Struct, frozen=True, array_like=True):
         return replace(view, legal_actions=self.legal_actions, forced_action=self.forced_action)
 
 
-def project(match: Match) -> Projection:
+def project(match: Match, counted: Rated | None = None) -> Projection:
     public, state = _public_view(match), match.state
+    if counted and public.rated:
+        public = _with_ratings(public, counted)
     boards = {index: state.view(index) for index, seat in enumerate(match.seats) if seat.kind == "player"}
     boards = {index: board for index, board in boards.items() if board != public.board}
     if match.on_the_clock is None or match.ai_to_act:
@@ -154,6 +159,16 @@ def _public_view(match: Match) -> View:
         created_at=match.created_at,
         updated_at=match.at,
     )
+
+
+def _with_ratings(view: View, counted: Rated) -> View:
+    if not counted.changes:
+        return replace(view, rated=False, unrated_reason="repeat", unrated_detail=result.UNRATED["repeat"])
+    seats = [
+        replace(seat, rating=change.after.rating, rating_change=change.after.rating - change.before.rating)
+        for seat, change in zip(view.seats, counted.changes, strict=True)
+    ]
+    return replace(view, seats=seats)
 
 
 def _clocks(match: Match) -> ClocksView | None:

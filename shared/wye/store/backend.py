@@ -6,15 +6,20 @@ import time
 import redis
 
 from wye.settings import Settings
+from wye.store.accounts import Accounts
+from wye.store.advice import Advice
+from wye.store.allowances import Allowances
 from wye.store.broker import Broker
 from wye.store.connection import STORE_FAULTS, Client, connect, connect_store
 from wye.store.lists import Lists
 from wye.store.live import Subscription
+from wye.store.lobby import Lobby
 from wye.store.log import Log
 from wye.store.matches import Matches
 from wye.store.outbox import Outbox
 from wye.store.players import Players
 from wye.store.pulse import Pulse
+from wye.store.ratings import Ratings
 from wye.store.schedule import Schedule
 from wye.store.store import Store, UnfitStore, check_fitness
 from wye.store.timings import Timings
@@ -34,10 +39,15 @@ class Backend:
         self.matches = Matches(self.store, self.log, self.pulse)
         self.outbox = Outbox(self.store)
         self.schedule = Schedule(self.store)
-        self.views = Views(self.store, self.log)
+        self.ratings = Ratings(self.store)
+        self.views = Views(self.store, self.log, self.ratings)
         self.subscription = Subscription(self.store)
         self.lists = Lists(self.store)
         self.players = Players(self.store)
+        self.accounts = Accounts(self.store, self.players)
+        self.lobby = Lobby(self.store, self.matches)
+        self.advice = Advice(self.store)
+        self.allowances = Allowances(broker, settings.rate_limits)
 
     @classmethod
     def open(cls, settings: Settings) -> "Backend":

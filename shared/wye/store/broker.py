@@ -1,7 +1,11 @@
 """Short-lived notes beside Celery's queues. Losing them costs a repeated task at worst."""
 
-from wye.store.connection import Client
+import contextlib
+from collections.abc import Sequence
 
+from wye.store.connection import STORE_FAULTS, Client
+
+PRESENCE_MS = 60_000
 _ALIVE_MS = 10_000
 
 
@@ -26,3 +30,17 @@ class Broker:
 
     def is_alive(self, role: str) -> bool:
         return bool(self.client.exists(f"wye:alive:{role}"))
+
+    def report_present(self, player: str) -> None:
+        with contextlib.suppress(*STORE_FAULTS):
+            self.client.set(f"wye:present:{player}", 1, px=PRESENCE_MS)
+
+    def remember_since(self, now: int) -> None:
+        self.client.set("wye:present", now, nx=True)
+
+    def absent(self, players: Sequence[str], now: int) -> set[str]:
+        """Those who have not been seen for a while. Nobody, while the broker's own memory is shorter."""
+        since, *seen = self.client.mget("wye:present", *(f"wye:present:{player}" for player in players))
+        if now - int(since or now) < PRESENCE_MS:
+            return set()
+        return {player for player, present in zip(players, seen, strict=True) if not present}

@@ -54,6 +54,9 @@ class Lists:
                 pipeline.zremrangebyrank(public_key("finished", match.setup.game), 0, -FINISHED_KEPT - 1)
         pipeline.execute()
 
+    def everything(self, key: str) -> list[str]:
+        return [one[13:].decode() for one in self._store.client.zrange(key, 0, -1)]
+
     def page(self, keys: Sequence[str], cursor: str | None, limit: int) -> tuple[list[str], str | None]:
         """Match ids from several lists together, and the cursor of the next page."""
         pipeline = self._store.client.pipeline(transaction=False)

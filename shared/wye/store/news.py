@@ -15,8 +15,14 @@ class MatchNews(msgspec.Struct, frozen=True, array_like=True, tag="match"):
     events: list[Shown]
 
 
-News = MatchNews
-_DECODER = msgspec.msgpack.Decoder(News)
+class TicketNews(msgspec.Struct, frozen=True, array_like=True, tag="ticket"):
+    """A ticket was made, paired or closed."""
+
+    ticket: str
+
+
+News = MatchNews | TicketNews
+_DECODER: msgspec.msgpack.Decoder[News] = msgspec.msgpack.Decoder(News)
 
 
 def match_channel(match_id: str) -> str:

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from wye.domain.ids import is_id
 from wye.domain.player import Player, guest_name
-from wye.domain.refusals import Forbidden, NotFound, Unidentified
+from wye.domain.refusals import NotFound, Unidentified
 from wye.store.matches import new_id
 from wye.store.store import Store
 
@@ -45,14 +45,24 @@ class Players:
         self._recent: TTLCache[str, Player] = TTLCache(50_000, _NAME_SECONDS)
         self._lock = threading.Lock()
 
-    def add_guest(self) -> tuple[Player, str]:
-        player_id, now = new_id(), self._store.now()
-        player, token = Player(player_id, guest_name(player_id), created_at=now), new_token(player_id)
-        session = msgspec.json.encode(Token(new_id(), "session", "", now))
-        key = player_key(player_id)
-        fields = ("name", player.name, "guest", 1, "created_at", now, token_field(token), session)
-        self._store.durably(key, "HSET", key, *fields)
-        return player, token
+    def add_guest(self, bot: bool = False) -> tuple[Player, str]:
+        player_id = new_id()
+        player = Player(player_id, guest_name(player_id), bot=bot, created_at=self._store.now())
+        return player, self.add(player)
+
+    def add(self, player: Player, password: str = "") -> str:
+        """Gives the player's first token."""
+        key, token = player_key(player.id), new_token(player.id)
+        fields = {
+            "name": player.name,
+            "guest": int(player.guest),
+            "bot": int(player.bot),
+            "created_at": player.created_at,
+            "password": password,
+            token_field(token): msgspec.json.encode(Token(new_id(), "session", "", player.created_at)),
+        }
+        self._store.durably(key, "HSET", key, *(part for pair in fields.items() if pair[1] for part in pair))
+        return token
 
     def identify(self, token: str) -> Player:
         """Read afresh each time, so that a ban or a revoked token holds at once."""
@@ -60,8 +70,7 @@ class Players:
         if is_id(player_id):
             known, *values = self._store.client.hmget(player_key(player_id), token_field(token), *_FIELDS)
             if known and (player := _player(player_id, values)):
-                if player.banned:
-                    raise Forbidden("banned", "The operator of this server has banned this account.")
+                player.require_welcome()
                 return player
         raise Unidentified("bad_token", "The token is unknown or revoked. Sign in, or POST /v1/players.")
 

@@ -14,6 +14,7 @@ from wye.domain.view import Projection, project
 from wye.store import news
 from wye.store.connection import STORE_FAULTS, Script
 from wye.store.log import Log, is_tip, tip
+from wye.store.ratings import Ratings
 from wye.store.store import Store
 
 _SECONDS_IN_PLAY = 3600
@@ -24,11 +25,11 @@ _DECODER = msgspec.msgpack.Decoder(Projection)
 
 
 class Views:
-    def __init__(self, store: Store, log: Log) -> None:
-        self._store, self._log = store, log
+    def __init__(self, store: Store, log: Log, ratings: Ratings) -> None:
+        self._store, self._log, self._ratings = store, log, ratings
 
     def of(self, match: Match) -> Projection:
-        return project(match)
+        return project(match, self._ratings.counted(match))
 
     def get(self, match_id: str) -> Projection:
         """Always as new as the log."""

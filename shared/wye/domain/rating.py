@@ -1,0 +1,157 @@
+"""Ratings: one pool for each preset of each game, folded from one event a match."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+
+from wye import games
+from wye.domain import result
+from wye.domain.book import Book
+from wye.domain.match import Match
+
+STANDINGS, BOARD, FACTS = "standings", "board", "facts"
+
+# On this scale, as with Elo, 200 points are about three wins in four. Values are stored in thousandths.
+_START, _DOUBT, _SPREAD, _DRIFT = 1500, 350, 125, 10
+_PROVISIONAL_ABOVE = 175
+_FINE = 1000
+_ESTABLISHED = 10**9
+"""Added to a place on the leaderboard, so that established ratings come before provisional ones."""
+
+
+class Standing(Struct, frozen=True, array_like=True):
+    mu: int = _START * _FINE
+    sigma: int = _DOUBT * _FINE
+    matches: int = 0
+    changes: int = 0
+    """Matches and refunds together: the length of the player's history."""
+
+    @property
+    def rating(self) -> int:
+        return round(self.mu / _FINE)
+
+    @property
+    def deviation(self) -> int:
+        return round(self.sigma / _FINE)
+
+    @property
+    def provisional(self) -> bool:
+        return self.deviation > _PROVISIONAL_ABOVE
+
+
+class Change(Struct, frozen=True, array_like=True):
+    player: str
+    before: Standing
+    after: Standing
+
+
+class Rated(Struct, frozen=True, array_like=True, tag=0):
+    """A finished match was counted. It has no changes if it repeated an earlier one."""
+
+    match: str
+    at: int
+    line: str
+    changes: tuple[Change, ...]
+
+
+class Refunded(Struct, frozen=True, array_like=True, tag=1):
+    """A match was voided. It has no changes if it had not been counted, and now it never will be."""
+
+    match: str
+    at: int
+    changes: tuple[Change, ...]
+
+
+class Point(Struct, frozen=True, array_like=True):
+    """One step of a player's rating history."""
+
+    match: str
+    at: int
+    change: Change
+    refund: bool
+
+
+Event = Rated | Refunded
+
+
+def pools() -> list[str]:
+    return [f"{name}:{preset}" for name in games.names() for preset in games.get(name).presets]
+
+
+def pool_of(game: str, options: games.Options) -> str | None:
+    preset = games.get(game).preset_of(options)
+    return preset and f"{game}:{preset}"
+
+
+def concerns(match: Match) -> bool:
+    """Whether a pool has anything to say about the match."""
+    return match.status == "finished" and result.why_unrated(match) in (None, "void")
+
+
+def decide(book: Book, match: Match) -> list[Event]:
+    """What the pool has yet to record about the match."""
+    if not concerns(match) or book.get(FACTS, f"v:{match.id}", bool):
+        return []
+    counted = book.get(FACTS, f"m:{match.id}", Rated)
+    if match.void:
+        refunds = tuple(
+            _undo(standing(book, one.player), one) for one in (counted.changes if counted else ())
+        )
+        return [Refunded(match.id, match.at, refunds)]
+    if counted:
+        return []
+    line, players = _line(match), match.players
+    if book.get(FACTS, f"l:{line}", bool):
+        return [Rated(match.id, match.at, line, ())]
+    before = [standing(book, player) for player in players]
+    changes = map(Change, players, before, rate(before, result.places(match)))
+    return [Rated(match.id, match.at, line, tuple(changes))]
+
+
+def evolve(book: Book, event: Event) -> None:
+    if isinstance(event, Rated):
+        book.put(FACTS, f"m:{event.match}", event)
+        book.put(FACTS, f"l:{event.line}", True)
+    else:
+        book.put(FACTS, f"v:{event.match}", True)
+    for change in event.changes:
+        now, point = change.after, Point(event.match, event.at, change, isinstance(event, Refunded))
+        book.put(STANDINGS, change.player, now)
+        book.put(BOARD, change.player, now.mu + _ESTABLISHED * (not now.provisional) if now.matches else None)
+        book.put(FACTS, f"h:{change.player}:{now.changes}", point)
+
+
+def standing(book: Book, player: str) -> Standing:
+    return book.get(STANDINGS, player, Standing) or Standing()
+
+
+def rate(before: Sequence[Standing], places: Sequence[int]) -> list[Standing]:
+    model = _model()
+    teams = [[model.rating(one.mu / _FINE, one.sigma / _FINE)] for one in before]
+    return [
+        Standing(round(new.mu * _FINE), round(new.sigma * _FINE), old.matches + 1, old.changes + 1)
+        for old, (new,) in zip(before, model.rate(teams, ranks=list(places)), strict=True)
+    ]
+
+
+@cache
+def _model() -> Any:
+    from openskill.models import PlackettLuce
+
+    # openskill's own gamma would keep a rating provisional for some thirty matches.
+    return PlackettLuce(mu=_START, sigma=_DOUBT, beta=_SPREAD, tau=_DRIFT, gamma=lambda *_: 1.0)
+
+
+def _undo(now: Standing, change: Change) -> Change:
+    mu = now.mu - (change.after.mu - change.before.mu)
+    sigma = min(_DOUBT * _FINE, now.sigma - (change.after.sigma - change.before.sigma))
+    return Change(change.player, now, Standing(mu, sigma, now.matches - 1, now.changes + 1))
+
+
+def _line(match: Match) -> str:
+    """The same players in the same seats, with the same opening and result."""
+    story = f"{match.players} {result.places(match)} {match.opening.hex()}"
+    return hashlib.sha256(story.encode()).hexdigest()[:20]
