@@ -1,5 +1,6 @@
 """Both services and the workers in this process. Tasks run only when a test says so."""
 
+import os
 from collections import deque
 
 import httpx
@@ -72,3 +73,9 @@ class Site:
         for pattern in patterns:
             for key in self.store.scan_iter(pattern):
                 self.store.delete(key)
+
+    def members(self, count):
+        """Players with names and passwords."""
+        return [
+            self.person(name=f"Player {os.urandom(4).hex()}", password="a long secret") for _ in range(count)
+        ]

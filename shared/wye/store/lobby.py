@@ -43,7 +43,7 @@ class Lobby:
         if not is_id(ticket_id):
             raise unknown
         book = self.ledger.book()
-        waiting = book.get(WAITING, ticket_id, Ticket) 
+        waiting = book.get(WAITING, ticket_id, Ticket)
         fate = Fate(waiting) if waiting else book.get(CLOSED, ticket_id, Fate)
         if not fate or fate.ticket.player != player:
             raise unknown
