@@ -1,8 +1,8 @@
 """Replies that both a command and a query give."""
 
 import msgspec
-from wye.ai.analysis import Analysis
 
+from wye.ai.analysis import Analysis
 from wye.domain.player import Player
 from wye.store.advice import Job
 from wye.store.backend import Backend

@@ -1,9 +1,9 @@
 """Gives hints, and analyses matches on a queue of their own."""
 
 import msgspec
-from wye.ai.analysis import analyse as analyse_match
 
 from wye import ai
+from wye.ai.analysis import analyse as analyse_match
 from wye.domain import events as ev
 from wye.store.advice import Job
 from wye.store.backend import Backend

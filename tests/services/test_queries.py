@@ -1,3 +1,4 @@
+import re
 import threading
 
 import jsonschema
@@ -126,7 +127,7 @@ def test_the_description_is_valid_and_covers_every_route_that_is_served(site):
     described = {(method.upper(), path) for path, item in document["paths"].items() for method in item}
     assert described == {(endpoint.method, endpoint.path) for endpoint in api.endpoints()}
     for method, path in described:
-        response = site.stranger.request(method, path.replace("{", "").replace("}", ""))
+        response = site.stranger.request(method, re.sub("[{}]", "", path), params={"watch": "no stream"})
         assert response.status_code not in (405, 500) and "unknown_route" not in response.text, path
 
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from wye.ai.analysis import Analysis
 
+from wye.ai.analysis import Analysis
 from wye_http.endpoint import Endpoint
 
 Progress = Annotated[Literal["none", "pending", "done"], Meta(description="`none` until it is asked for.")]
