@@ -1,0 +1,149 @@
+"""Picks the best plans for the turn, then races them over sampled dice and hands."""
+
+import math
+import random
+import time
+from typing import NamedTuple
+
+from wye.ai.advice import Advice
+from wye.ai.yspahan import codes, weights
+from wye.ai.yspahan.kernel_greedy import RulesOfThumb
+from wye.ai.yspahan.kernel_rules import Position
+from wye.ai.yspahan.kernel_turn import Planner
+from wye.ai.yspahan.kernel_value import Fitted
+from wye.ai.yspahan.plans import Plan, best_plans
+from wye.ai.yspahan.reading import read
+from wye.games import State
+
+
+class Effort(NamedTuple):
+    foresight: float
+    """The weight of all that is still to come. With little, a player grabs points and saves nothing."""
+    planning_nodes: int
+    playout_nodes: int = 0
+    plans: int = 1
+    rounds: int = 0
+    """How many rolls of the dice a playout covers after this one."""
+
+
+EFFORTS = {
+    1: Effort(0.15, 100),
+    2: Effort(0.25, 200),
+    3: Effort(0.35, 400),
+    4: Effort(0.5, 800),
+    5: Effort(0.7, 1_600),
+    6: Effort(1.0, 5_000),
+    7: Effort(1.0, 10_000, 10_000, 10),
+    8: Effort(1.0, 50_000, 600_000, 18, 2),
+}
+WINDOW = 4.0
+"""A plan that the judge puts more points than this behind the best is not raced."""
+PRIOR_PLAYOUTS = 6
+"""The judge's own opinion of a plan counts for as much as so many playouts."""
+DOUBT = 1.7
+"""A plan leaves the race when it trails by so many standard errors."""
+TRIFLE = 0.1
+"""In points."""
+FIRST_CULL = 6
+POINT = 0.002
+"""What a point of lead adds to a chance of winning, so that a decided game is still played well."""
+VALUE_PLAYOUTS = 8
+GREEDY_NODES = 200_000
+
+
+def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
+    deadline = math.inf if seconds is None else time.thread_time() + seconds
+    effort = EFFORTS[level]
+    race = Race(state, effort.rounds, seed)
+    race.judge.foresight = effort.foresight
+    window = WINDOW if effort.plans > 1 else 0.0
+    plans = best_plans(race.planner, race.root, effort.plans, window, effort.planning_nodes, deadline)
+    race.judge.foresight = 1.0
+    best = race.run(plans, effort.playout_nodes, deadline)
+    while not best.results or (len(best.results) < VALUE_PLAYOUTS and time.thread_time() < deadline):
+        race.play_out(best)
+    return Advice(codes.NAMES[best.actions[0]], best.chances / len(best.results), race.planner.nodes)
+
+
+def greedy(state: State, level: int, seconds: float | None, seed: int) -> Advice:
+    """The best whole turn by rules of thumb, whatever the level. It has no opinion on who wins."""
+    planner, root = Planner(RulesOfThumb()), _seen(state)
+    deadline = math.inf if seconds is None else time.thread_time() + seconds
+    (plan,) = best_plans(planner, root, 1, 0.0, GREEDY_NODES, deadline)
+    return Advice(codes.NAMES[plan.actions[0]], 1 / root.players, planner.nodes)
+
+
+def _seen(state: State) -> Position:
+    assert isinstance(state.to_act, int)
+    return read(state, state.to_act)
+
+
+class Race:
+    def __init__(self, state: State, rounds: int, seed: int) -> None:
+        network, self.spreads = weights.load(weights.table_name(state.options))
+        self.judge = Fitted(network)
+        self.planner = Planner(self.judge)
+        self.root, self.position = _seen(state), Position()
+        self.seat, self.horizon = self.root.actor(), (self.root.round + 1 + rounds) * self.root.turns
+        self.rng = random.Random(seed)
+        self.worlds: list[int] = []
+
+    def run(self, plans: list[Plan], nodes: int, deadline: float) -> Plan:
+        """The best plan. The race stops early once all that are left begin with the same action."""
+        last_node, cull = self.planner.nodes + nodes, FIRST_CULL
+        while len({plan.actions[0] for plan in plans}) > 1 and self.planner.nodes < last_node:
+            for plan in plans:
+                if time.thread_time() >= deadline:
+                    return self.ranked(plans)[0][1]
+                self.play_out(plan)
+            if len(plans[0].results) == cull:
+                plans, cull = self.survivors(plans), cull + cull // 3
+        return self.ranked(plans)[0][1]
+
+    def ranked(self, plans: list[Plan]) -> list[tuple[float, Plan]]:
+        played = min(len(plan.results) for plan in plans)
+        prior = PRIOR_PLAYOUTS * self.worth_of_a_point(plans[0])
+        scores = [
+            (sum(plan.results[:played]) + prior * plan.lead) / (played + PRIOR_PLAYOUTS) for plan in plans
+        ]
+        return sorted(zip(scores, plans, strict=True), key=lambda pair: -pair[0])
+
+    def survivors(self, plans: list[Plan]) -> list[Plan]:
+        """The leader, and the plans that may yet prove better by more than a trifle."""
+        (top, leader), *others = self.ranked(plans)
+        played, kept, trifle = len(leader.results), [leader], TRIFLE * self.worth_of_a_point(leader)
+        for score, plan in others:
+            mean_gap = (sum(leader.results) - sum(plan.results)) / played
+            variance = max(0.0, math.dist(leader.results, plan.results) ** 2 / played - mean_gap**2)
+            if score + DOUBT * math.sqrt(variance / played) > top + trifle:
+                kept.append(plan)
+        return kept
+
+    def worth_of_a_point(self, plan: Plan) -> float:
+        """How much one more point would raise a plan's results."""
+        chance, players = plan.chances / max(1, len(plan.results)), self.root.players
+        return POINT + chance * (1 - chance) / self.spread(self.root) * players / (players - 1)
+
+    def spread(self, position: Position) -> float:
+        return self.spreads[7 * position.round // position.rounds_per_week]
+
+    def play_out(self, plan: Plan) -> None:
+        if len(plan.results) == len(self.worlds):
+            self.worlds.append(self.rng.getrandbits(64))
+        planner, position = self.planner, self.position
+        position.copy_from(self.root)
+        planner.seed(self.worlds[len(plan.results)])
+        planner.deal_unseen(position)
+        for action in plan.actions:
+            position.apply(action)
+        planner.play_until(position, self.horizon)
+        leads = planner.leads(position)
+        top = max(leads)
+        if position.step == codes.OVER:
+            chance = (leads[self.seat] == top) / leads.count(top)
+        else:
+            spread = self.spread(position)
+            odds = [math.exp((lead - top) / spread) for lead in leads]
+            chance = odds[self.seat] / sum(odds)
+        plan.chances += chance
+        plan.results.append(chance + POINT * leads[self.seat])
