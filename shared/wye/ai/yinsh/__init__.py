@@ -1,0 +1,6 @@
+"""The YINSH engine. docs/ai/yinsh.md describes it."""
+
+from wye.ai.yinsh.kernel_board import COMPILED
+from wye.ai.yinsh.levels import BASELINES, search
+
+__all__ = ["BASELINES", "COMPILED", "search"]

@@ -1,0 +1,84 @@
+"""What each level may spend, and the way from the plain rules to the kernels and back."""
+
+import math
+import random
+from array import array
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from wye.ai.advice import Advice, Search
+from wye.ai.yinsh import features, lines
+from wye.ai.yinsh.kernel_board import COMPILED, Position
+from wye.ai.yinsh.kernel_judge import Judge, pack
+from wye.ai.yinsh.kernel_search import MAX_DEPTH, Searcher
+from wye.games import State
+from wye.games.yinsh.state import YinshState
+
+
+class Effort(NamedTuple):
+    nodes: int
+    depth: int
+    whim: float
+    """The spread, in logits, of a random bonus for each action. Bad actions stay rare, and good ones vary."""
+
+
+EFFORTS = {
+    1: Effort(200, 1, 0.9),
+    2: Effort(200, 1, 0.3),
+    3: Effort(1_000, 2, 0.2),
+    4: Effort(3_000, 3, 0.1),
+    5: Effort(10_000, MAX_DEPTH, 0.04),
+    6: Effort(50_000, MAX_DEPTH, 0.02),
+    7: Effort(300_000, MAX_DEPTH, 0.01),
+    8: Effort(2_500_000, MAX_DEPTH, 0.005),
+}
+UNCOMPILED_NODES = 8_000
+"""About a second of plain Python."""
+PLACING_DEPTH, PLACING_WHIM = 3, 0.02
+"""Placing has no tactics to look for, and no two games should open alike."""
+CONFIDENCE = 1.0
+
+
+def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
+    assert isinstance(state, YinshState)
+    effort, position = EFFORTS[level], Position()
+    position.load(state)
+    if not COMPILED:
+        effort = effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
+    action, score, nodes = think(position, Judge(*_weights()), effort, random.Random(seed), seconds)
+    return Advice(lines.spell(action, position.phase), expectation(score), nodes)
+
+
+def think(
+    position: Position, judge: Judge, effort: Effort, rng: random.Random, seconds: float | None = None
+) -> tuple[int, int, int]:
+    """An action, its score and the nodes searched."""
+    nodes, depth, whim = effort
+    if position.phase == lines.PLACE:
+        depth, whim = min(depth, PLACING_DEPTH), max(whim, PLACING_WHIM)
+    actions = position.legal_actions()
+    if not actions:
+        raise ValueError("the game is over")
+    # The difference of two draws is bounded, so no whim is ever absurd. Its variance is 1/6.
+    scale = whim * features.LOGIT * math.sqrt(6)
+    whims = [round(scale * (rng.random() - rng.random())) for _ in actions]
+    searcher = Searcher(judge, nodes, math.inf if seconds is None else seconds)
+    searcher.tune = TUNE
+    return *searcher.run(position, actions, whims, depth), searcher.nodes
+
+
+TUNE = [0, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0, 0]
+
+
+def expectation(score: int) -> float:
+    """The share of the point that a score is worth, with a draw as a half."""
+    return 1 / (1 + math.exp(-CONFIDENCE * score / features.LOGIT))
+
+
+@cache
+def _weights() -> tuple["array[int]", "array[int]"]:
+    return pack(features.fitted())
+
+
+BASELINES: Mapping[str, Search] = {}
