@@ -8,6 +8,7 @@ file's latest games. A new file starts from weights that know nothing but the ri
 
 import json
 import random
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import product
@@ -82,11 +83,12 @@ def labelled(game: Game, judge: Judge) -> Iterator[tuple[list[int], int, float]]
         target = target if actor == seat else 1 - target
         seat, target = actor, trust * target + (1 - trust) / (1 + np.exp(-score / features.LOGIT))
         if seen:
-            stage, *groups = seen
-            row = []
-            for group, width in zip(groups, WIDTHS, strict=True):
-                row += (group + [BLANK] * (width - len(group)))[:width]
-            yield row, stage, target
+            stage, noted = seen
+            noted.sort()
+            split = bisect_left(noted, features.OFFSETS["threats"])
+            # Only the windows are the same in number each time.
+            row = noted[:split] + [BLANK] * (sum(WIDTHS[:2]) - split) + noted[split:] + [BLANK] * WIDTHS[2]
+            yield row[: sum(WIDTHS)], stage, target
 
 
 def samples(games: Iterable[Game], judge: Judge) -> Samples:

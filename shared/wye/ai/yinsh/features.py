@@ -16,7 +16,8 @@ LOGIT = 256
 WEIGHT_ONE, GATE_ONE = 2048, 256
 """The integers that stand for a weight of one logit and for a gate of 1."""
 
-# Group 1: what lies in each of the 123 windows where a row could be.
+# Group 1: what lies in each of the 123 windows where a row could be, and which end of the window is on
+# the rim: neither (0), the first (1) or the last (2).
 EMPTY, OWN_MARKER, OTHER_MARKER, OWN_RING, OTHER_RING = range(5)
 _SWAPPED = (EMPTY, OTHER_MARKER, OWN_MARKER, OTHER_RING, OWN_RING)
 
@@ -36,12 +37,6 @@ def _threatening(pattern: tuple[int, ...]) -> int | None:
 
 PATTERNS = sorted(product(range(5), repeat=5), key=lambda pattern: _threatening(pattern) is None)
 """Those that threaten a row come first."""
-WINDOWS = [
-    (line, start, 1 if start == 0 else 2 if start == len(names) - 5 else 0)
-    for line, names in enumerate(lines.LINES)
-    for start in range(len(names) - 4)
-]
-"""Line, first place, and which end touches the rim: neither (0), the first (1) or the last (2)."""
 
 # Group 2: for each ring its point and its number of moves, and the markers it can flip along each axis.
 MOST_MOVES, MOST_FLIPS = 27, 4
