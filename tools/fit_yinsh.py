@@ -3,7 +3,7 @@
     python tools/fit_yinsh.py games.jsonl --rounds 4 --games 2000 --nodes 1500
 
 Each round adds games to the file, played with the latest weights, and then fits new weights to the
-file's latest games. A new file starts from weights that know nothing but the rings removed.
+file's latest games. A new file starts from weights that only count rings and markers.
 """
 
 import json
@@ -26,7 +26,7 @@ from wye.games.yinsh.state import YinshState
 
 Floats = NDArray[np.float32]
 Game = dict[str, Any]
-"""`blitz`, the kernel's `actions`, and the search's `scores`: None where the action was random."""
+"""`blitz`, the kernel's `actions`, and in `scores` the search's score and whether the action was random."""
 
 BLITZ_SHARE = 0.15
 RANDOM_SHARE = 0.04
@@ -178,12 +178,6 @@ def fit(data: Samples) -> tuple[features.Weights, float]:
     return model.rounded(), model.step(data.take(slice(held)), 0)
 
 
-def naive() -> features.Weights:
-    weights = {name: [0] * size for name, size in features.SIZES.items()}
-    leads = [race % 3 - race // 3 if race < 9 else 0 for race, _ in STAGES]
-    return {**weights, "stages": [value for lead in leads for value in (lead * features.LOGIT, 0, 0, 0)]}
-
-
 @click.command(help=__doc__)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--rounds", type=click.IntRange(1), default=1, show_default=True)
@@ -202,7 +196,7 @@ def main(file: Path, rounds: int, games: int, nodes: int, keep: int, output: Pat
     total, latest = len(played), deque(played, keep)
     if total + games < 10:
         raise click.UsageError("a fit needs 10 games or more")
-    weights = json.loads(output.read_text()) if played and games and output.exists() else naive()
+    weights = json.loads(output.read_text()) if played and games and output.exists() else features.counting()
     for _ in range(rounds):
         judge = Judge(*pack(weights))
         with file.open("a") as log:

@@ -80,3 +80,13 @@ def fitted() -> Weights:
     """The weights that tools/fit_yinsh.py wrote."""
     weights: Weights = json.loads(files(__package__).joinpath("weights.json").read_bytes())
     return weights
+
+
+def counting() -> Weights:
+    """Weights that only count: a removed ring is worth a logit, and a marker in mid-board a tenth of one."""
+    weights = {name: [0] * size for name, size in SIZES.items()}
+    worth = WEIGHT_ONE // 150  # such a marker lies in 15 windows
+    weights["windows"] = [worth * (p.count(OWN_MARKER) - p.count(OTHER_MARKER)) for p in PATTERNS] * 3
+    leads = [race % 3 - race // 3 if race < 9 else 0 for race in range(RACES) for _ in range(STEPS)]
+    weights["stages"] = [value for lead in leads for value in (lead * LOGIT, GATE_ONE, 0, 0)]
+    return weights

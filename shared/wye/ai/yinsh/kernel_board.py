@@ -40,10 +40,10 @@ class Position:
         self.phase = self.seat = self.mover = self.pool = self.blitz = 0
 
     def load(self, state: YinshState) -> None:
+        if not lines.fits(state):
+            raise ValueError("no game of YINSH reaches this position")
         self.lines = lines.EMPTY[:]
         for seat in range(2):
-            if max(state.rings[seat].bit_count(), state.removed[seat]) > 5:
-                raise ValueError("a player has five rings")
             self.ring_count[seat] = self.inner[seat] = 0
             self.needs[seat] = state.target - state.removed[seat]
             for name in board.names(state.rings[seat]):

@@ -3,8 +3,8 @@
 import math
 import random
 from array import array
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 from wye.ai.advice import Advice, Search
@@ -41,12 +41,18 @@ CONFIDENCE = 1.0
 
 
 def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
+    return _advise(features.fitted, state, level, seconds, seed)
+
+
+def _advise(
+    weights: Callable[[], features.Weights], state: State, level: int, seconds: float | None, seed: int
+) -> Advice:
     assert isinstance(state, YinshState)
     effort, position = EFFORTS[level], Position()
     position.load(state)
     if not COMPILED:
         effort = effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
-    action, score, nodes = think(position, Judge(*_weights()), effort, random.Random(seed), seconds)
+    action, score, nodes = think(position, Judge(*_packed(weights)), effort, random.Random(seed), seconds)
     return Advice(lines.spell(action, position.phase), expectation(score), nodes)
 
 
@@ -68,7 +74,7 @@ def think(
     return *searcher.run(position, actions, whims, depth), searcher.nodes
 
 
-TUNE = [0, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0, 0]
+TUNE = [60, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0, 0]
 
 
 def expectation(score: int) -> float:
@@ -77,8 +83,9 @@ def expectation(score: int) -> float:
 
 
 @cache
-def _weights() -> tuple["array[int]", "array[int]"]:
-    return pack(features.fitted())
+def _packed(weights: Callable[[], features.Weights]) -> tuple["array[int]", "array[int]"]:
+    return pack(weights())
 
 
-BASELINES: Mapping[str, Search] = {}
+BASELINES: Mapping[str, Search] = {"markers": partial(_advise, features.counting)}
+"""The same search without the fitted evaluation."""

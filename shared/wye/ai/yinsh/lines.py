@@ -12,6 +12,7 @@ Each line is one word of bitboards, so a table look-up finds a ring's moves or a
 """
 
 from wye.games.yinsh import board
+from wye.games.yinsh.state import RINGS, YinshState
 
 PHASES = ("place", "move", "remove_row", "remove_ring", "over")
 PLACE, MOVE, REMOVE_ROW, REMOVE_RING, OVER = range(len(PHASES))
@@ -89,3 +90,17 @@ def spell(action: int, phase: int) -> str:
     names = LINES[action >> 8]
     start, end = names[action >> 4 & 15], names[action & 15]
     return "x" * (phase in (REMOVE_ROW, REMOVE_RING)) + (start if start == end else f"{start}-{end}")
+
+
+def fits(state: YinshState) -> bool:
+    """Whether the kernels can hold a position, which may come from any view. They check no index."""
+    pieces = (*state.rings, *state.markers)
+    white, black = (rings.bit_count() for rings in state.rings)
+    return (
+        {state.seat, state.mover} <= {0, 1}
+        and sum(pieces).bit_count() == sum(points.bit_count() for points in pieces)  # no point holds two
+        and max(white, black) <= RINGS
+        and (state.phase != "place" or (black < RINGS and white - black == state.seat))
+        and state.pool >= (state.phase in ("place", "move"))
+        and all(0 <= removed < state.target + (state.phase == "over") for removed in state.removed)
+    )

@@ -1,0 +1,144 @@
+"""What the levels promise. Their strength is measured in tests/benchmarks."""
+
+import json
+import random
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tests.games import kit
+from tests.games import yinsh_positions as named
+from wye import ai, games
+from wye.ai import arena, yinsh
+from wye.ai.entrants import Entrant
+from wye.ai.montecarlo import share
+from wye.ai.yinsh import kernel_judge, kernel_search, levels
+
+GAME = games.get("yinsh")
+OPENING = named.play(GAME.new(), named.ACTIONS["opening"])
+needs_speed = pytest.mark.skipif(not yinsh.COMPILED, reason="too slow uncompiled")
+
+
+def games_of(blitz, number):
+    for seed in range(number):
+        yield [state for state, _ in kit.random_game(GAME, {"blitz": blitz}, random.Random(seed))]
+
+
+def outcome(state, seat, moves):
+    """What `seat` can force within so many ring moves, by the plain rules. An open game counts a half."""
+    if state.to_act is None:
+        return share(state, seat)
+    moves -= state.phase == "move"
+    if moves < 0:
+        return 0.5
+    best = max if state.to_act == seat else min
+    return best(outcome(state.apply(action), seat, moves) for action in state.legal_actions())
+
+
+@pytest.mark.parametrize("blitz", [False, True])
+def test_every_level_takes_a_win_that_is_one_turn_away(blitz):
+    last_turns = [state for game in games_of(blitz, 25) for state in game[-4:-1]]
+    wins = [state for state in last_turns if outcome(state, state.to_act, 1) == 1]
+    assert {state.phase for state in wins} == {"move", "remove_row", "remove_ring"}
+    for seed, state in enumerate(wins):
+        advice = yinsh.search(state, 1 + seed % 8, None, seed)
+        assert advice.value == pytest.approx(1)
+        assert outcome(state.apply(advice.action), state.to_act, int(state.phase != "move")) == 1
+
+
+@needs_speed
+def test_a_result_that_is_two_moves_away_is_found_exactly():
+    results = []
+    for game in games_of(False, 16):
+        state = [state for state in game if state.phase == "move"][-2]
+        result = outcome(state, state.to_act, 2)
+        if result != 0.5:
+            advice = yinsh.search(state, 5, None, 0)
+            assert advice.value == pytest.approx(result, abs=1e-9)
+            assert outcome(state.apply(advice.action), state.to_act, 1) == result
+            results.append(result)
+    assert set(results) == {0, 1}
+
+
+@needs_speed
+def test_a_threat_to_win_is_parried_from_level_3_but_level_1_can_overlook_it():
+    overlooked = threats = 0
+    for game in games_of(True, 20):
+        state = [state for state in game if state.phase == "move"][-2]
+        losing = [a for a in state.legal_actions() if outcome(state.apply(a), state.to_act, 1) == 0]
+        if 0 < len(losing) < len(state.legal_actions()):
+            threats += 1
+            assert yinsh.search(state, 3, None, 0).action not in losing
+            overlooked += yinsh.search(state, 1, None, 0).action in losing
+    assert 0 < overlooked < threats
+
+
+def test_a_seed_repeats_and_other_seeds_vary_the_opening():
+    for level in (1, 4):
+        assert yinsh.search(OPENING, level, None, 7) == yinsh.search(OPENING, level, None, 7)
+    assert len({yinsh.search(GAME.new(), 3, None, seed).action for seed in range(6)}) > 2
+
+
+def test_rings_are_placed_off_the_rim():
+    state = GAME.new()
+    while state.phase == "place":
+        action = yinsh.search(state, 4, None, state.turn).action
+        assert levels.lines.INNER[levels.lines.CELLS[action][0]]
+        state = state.apply(action)
+
+
+@pytest.mark.parametrize("level", [3, 4, 5])
+def test_a_level_keeps_to_its_nodes(level):
+    assert 86 < yinsh.search(OPENING, level, None, 0).nodes <= levels.EFFORTS[level].nodes + 100
+
+
+def test_the_search_stops_when_its_cpu_clock_says_so(monkeypatch):
+    ticks = count()
+    monkeypatch.setattr(kernel_search.time, "thread_time", lambda: next(ticks))
+    advice = yinsh.search(OPENING, 8, 3, 0)
+    assert advice.action in OPENING.legal_actions()
+    assert advice.nodes < 5000
+
+
+def test_no_time_still_gives_a_legal_action_in_every_phase():
+    for vector in kit.vectors("yinsh"):
+        state = GAME.new(vector["options"])
+        for ply, action in enumerate(vector["actions"]):
+            if action == "pass" or ply >= len(vector["actions"]) - 2 or (ply % 40 == 0 and yinsh.COMPILED):
+                advice = yinsh.search(state, 5, 0, ply)
+                assert advice.action in state.legal_actions()
+                assert 0 <= advice.value <= 1
+            state = state.apply(action)
+
+
+def test_a_finished_game_is_refused():
+    with pytest.raises(ValueError, match="the game is over"):
+        yinsh.search(next(games_of(False, 1))[-1], 1, None, 0)
+
+
+@needs_speed
+@pytest.mark.parametrize("blitz", [False, True])
+@pytest.mark.parametrize("players", [("1", "random"), ("4", "1"), ("4", "markers:4")])
+def test_the_stronger_player_wins_a_seeded_match(players, blitz):
+    contest = arena.Contest("yinsh", {"blitz": blitz}, tuple(Entrant.parse(p, "yinsh") for p in players))
+    assert arena.standing(list(arena.run(contest, range(12))), 0).score > 0.7
+
+
+def test_the_public_functions_reach_this_engine():
+    assert ai.advise(OPENING, 3, seed=1) == yinsh.search(OPENING, 3, None, 1)
+
+
+@needs_speed
+def test_the_fit_learns_from_its_own_games(tmp_path):
+    script, weights = Path(__file__).parents[2] / "tools" / "fit_yinsh.py", tmp_path / "weights.json"
+    command = [sys.executable, script, tmp_path / "games.jsonl", "--weights", weights]
+    subprocess.run([*command, "--games", "60", "--nodes", "200", "--rounds", "2"], check=True)
+    fitted = json.loads(weights.read_text())
+    kernel_judge.pack(fitted)
+    four = [(piece,) * 4 + (0,) for piece in (1, 2)]
+    own, other = (fitted["windows"][levels.features.PATTERNS.index(pattern)] for pattern in four)
+    assert own > other
+    assert len((tmp_path / "games.jsonl").read_text().splitlines()) == 120
