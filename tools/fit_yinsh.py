@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from wye.ai.yinsh import features, levels, lines
 from wye.ai.yinsh.kernel_board import Position
 from wye.ai.yinsh.kernel_judge import Judge, pack
+from wye.ai.yinsh.kernel_search import MAX_DEPTH
 from wye.games.yinsh.state import YinshState
 
 Floats = NDArray[np.float32]
@@ -34,7 +35,7 @@ RANDOM_SHARE = 0.04
 WHIM = 0.04
 TRUST = 0.75
 """The lambda of TD(lambda): how far a target follows the rest of the game, and not the search's score."""
-EPOCHS, BATCH, RATE = 6, 2048, 0.01
+EPOCHS, BATCH, RATE = 6, 2048, 0.03
 HELD_OUT = 0.05
 
 BLANK = sum(features.SIZES.values())
@@ -60,7 +61,7 @@ def start(blitz: bool) -> Position:
 
 def self_play(judge: Judge, nodes: int, rng: random.Random) -> Game:
     game: Game = {"blitz": rng.random() < BLITZ_SHARE, "actions": [], "scores": []}
-    position, effort = start(game["blitz"]), levels.Effort(nodes, levels.MAX_DEPTH, WHIM)
+    position, effort = start(game["blitz"]), levels.Effort(nodes, MAX_DEPTH, WHIM)
     chances = {lines.PLACE: rng.choice((0.1, 0.3, 0.8)), lines.MOVE: RANDOM_SHARE}
     while actions := position.legal_actions():
         action, score, _ = levels.think(position, judge, effort, rng)
@@ -106,14 +107,14 @@ class Table:
     """
 
     def __init__(self, terms: list[list[Hashable]], rates: tuple[float, ...]) -> None:
-        ids: dict[Hashable, int] = {}
+        ids: dict[tuple[int, Hashable], int] = {}
         self.terms = np.array([[ids.setdefault(key, len(ids)) for key in enumerate(keys)] for keys in terms])
         self.rates = np.array([rates[rank] for rank, _ in ids])
         self.free, self.mean, self.square = np.zeros((3, len(ids)))
         self.steps = 0
 
     def values(self) -> Floats:
-        return self.free[self.terms].sum(axis=1).astype(np.float32)
+        return np.asarray(self.free[self.terms].sum(axis=1), np.float32)
 
     def learn(self, indexes: NDArray[Any], slopes: Floats, rate: float) -> None:
         by_value = np.bincount(indexes.ravel(), slopes.ravel(), len(self.terms))
@@ -129,7 +130,12 @@ def feature_terms() -> Iterator[list[Hashable]]:
     for end, pattern in product(range(3), features.PATTERNS):
         either_way = min(pattern, pattern[::-1])
         from_rim = (either_way, pattern, pattern[::-1])[end]
-        yield [features.census(pattern), (end > 0, from_rim[0] if end else 0), either_way, (end > 0, from_rim)]
+        yield [
+            features.census(pattern),
+            (end > 0, from_rim[0] if end else 0),
+            either_way,
+            (end > 0, from_rim),
+        ]
     for name in list(features.SIZES)[1:]:
         for index in range(features.SIZES[name]):
             yield [(name, index)] * 4

@@ -82,12 +82,13 @@ def test_a_seed_repeats_and_other_seeds_vary_the_opening():
     assert len({yinsh.search(GAME.new(), 3, None, seed).action for seed in range(6)}) > 2
 
 
-def test_rings_are_placed_off_the_rim():
-    state = GAME.new()
+@pytest.mark.parametrize("seat", [0, 1])
+def test_chosen_rings_stand_better_than_random_ones(seat):
+    state, rng = GAME.new(), random.Random(seat)
     while state.phase == "place":
-        action = yinsh.search(state, 4, None, state.turn).action
-        assert levels.lines.INNER[levels.lines.CELLS[action][0]]
-        state = state.apply(action)
+        chosen = yinsh.search(state, 3, None, state.turn).action
+        state = state.apply(chosen if state.to_act == seat else rng.choice(state.legal_actions()))
+    assert (yinsh.search(state, 3, None, 0).value > 0.5) == (seat == state.to_act)
 
 
 @pytest.mark.parametrize("level", [3, 4, 5])

@@ -142,7 +142,9 @@ class Position:
             cell = self.rings[5 * seat + ring]
             for _axis in range(3):
                 word, table = self.lines[cell >> 4], (cell & 15) << 10
-                ends = PAST_MARKERS[table | (word >> 30 | word >> 40) & 1023] & BEFORE_RINGS[table | word >> 50]
+                ends = (
+                    PAST_MARKERS[table | (word >> 30 | word >> 40) & 1023] & BEFORE_RINGS[table | word >> 50]
+                )
                 while ends:
                     found[count] = 16 * cell + LOWEST[ends]
                     count += 1

@@ -143,4 +143,6 @@ def pack(weights: features.Weights) -> tuple["array[int]", "array[int]"]:
     sizes = {**features.SIZES, "stages": features.RACES * features.STEPS * (1 + features.GROUPS)}
     if {name: len(values) for name, values in weights.items()} != sizes:
         raise ValueError("the weights do not fit the features; run tools/fit_yinsh.py")
-    return array("h", [value for name in features.SIZES for value in weights[name]]), array("h", weights["stages"])
+    return array("h", [value for name in features.SIZES for value in weights[name]]), array(
+        "h", weights["stages"]
+    )

@@ -24,6 +24,8 @@ MAX_PLY = 48
 """Room for `MAX_DEPTH` moves and for all removals."""
 NODES_A_GLANCE = 1024 if kernel_board.COMPILED else 8
 """How often the search looks at the clock."""
+MARGIN = 60
+"""A position that stands this far above what is needed, for each move of depth left, is not searched."""
 AT_LEAST, AT_MOST = 1, 2
 FIRST = 1 << 28
 """A rank above any that history gives."""
@@ -31,7 +33,9 @@ FIRST = 1 << 28
 PLACE, MOVE, OVER = lines.PLACE, lines.MOVE, lines.OVER
 ACTIONS = lines.PASS + 1
 REDUCTION = [
-    int(0.5 + math.log(max(depth, 1)) * math.log(max(tried, 1)) / 2) for depth in range(32) for tried in range(64)
+    int(0.5 + math.log(max(depth, 1)) * math.log(max(tried, 1)) / 2)
+    for depth in range(32)
+    for tried in range(64)
 ]
 
 
@@ -52,9 +56,10 @@ class Searcher:
         self.ranks = array("i", [0]) * (MAX_PLY * kernel_board.MOST_ACTIONS)
         self.killers = array("i", [0]) * (2 * MAX_PLY)
         self.spares = [Position() for _ in range(MAX_PLY)]
-        self.tune = [0] * 12
 
-    def run(self, root: Position, actions: Sequence[int], whims: Sequence[int], most_depth: int) -> tuple[int, int]:
+    def run(
+        self, root: Position, actions: Sequence[int], whims: Sequence[int], most_depth: int
+    ) -> tuple[int, int]:
         """The best of `actions` once each has its whim added to its score, and its score without.
 
         The first iteration is always finished, whatever the limits.
@@ -63,14 +68,15 @@ class Searcher:
         order = list(zip(actions, whims, strict=True))
         choice = score = 0
         for depth in range(1, min(most_depth, MAX_DEPTH) + 1):
-            alpha, scored = -INFINITY, []
+            alpha = -INFINITY
+            scored: list[tuple[int, int, int, int]] = []
             for action, whim in order:
                 child.follow(root, action)
                 left = depth - (root.phase <= MOVE)
                 bar = _without(alpha, whim)
                 value = bar + 1
                 if alpha > -INFINITY and depth > 1:
-                    cut = min(left - 1, REDUCTION[64 * depth + min(len(scored), 63)] - 1) if self.tune[5] else 0
+                    cut = _reduction(depth, len(scored), False)
                     if cut > 0:
                         value = self._after(root, child, left - cut, bar, bar + 1, 1, 0)
                     if value > bar:
@@ -82,7 +88,9 @@ class Searcher:
                 rank = _without(value, -whim)
                 if value > bar:
                     alpha, choice, score = rank, action, value
-                scored.append((-rank - (INFINITY if value > bar and depth > 1 else 0), len(scored), action, whim))
+                scored.append(
+                    (-rank - (INFINITY if value > bar and depth > 1 else 0), len(scored), action, whim)
+                )
             scored.sort()
             order = [entry[2:] for entry in scored]
             self.depth = depth
@@ -90,7 +98,9 @@ class Searcher:
                 break
         return choice, score
 
-    def _after(self, position: Position, child: Position, depth: int, alpha: int, beta: int, ply: int, first: int) -> int:
+    def _after(
+        self, position: Position, child: Position, depth: int, alpha: int, beta: int, ply: int, first: int
+    ) -> int:
         """The score of `child` for the seat to act in `position`, who may be to act again."""
         if child.seat == position.seat:
             return self._search(child, depth, alpha, beta, ply, first)
@@ -117,10 +127,9 @@ class Searcher:
                 return score
 
         narrow = beta - alpha == 1
-        standing = 0
-        if moving and narrow and depth <= 3 and self.tune[0]:
+        if moving and narrow and depth <= 3 and position.pool > depth:
             standing = self.judge.score(position)
-            if standing - self.tune[0] * depth >= beta > -DECIDED and position.pool > depth:
+            if standing - MARGIN * depth >= beta > -DECIDED:
                 return standing
 
         end = position.generate(self.actions, first)
@@ -133,14 +142,10 @@ class Searcher:
         for index in range(first, end):
             action, tried = self._pick(index, end), index - first
             child.follow(position, action)
-            quiet = moving and child.phase <= MOVE
-            if quiet and narrow and self.tune[1] and depth <= 2 and best > -DECIDED and tried >= self.tune[1] * depth and standing + self.tune[2] * depth <= alpha:
-                best = max(best, standing)
-                continue
             left, score = depth - moving, alpha + 1
             if tried and left > 0:
-                cut = min(left - 1 + self.tune[6], REDUCTION[64 * depth + min(tried, 63)] - (not narrow)) if quiet and self.tune[3] else 0
-                if cut > 0:
+                cut = _reduction(depth, tried, narrow)
+                if cut > 0 and moving and child.phase <= MOVE:
                     score = self._after(position, child, left - cut, alpha, alpha + 1, ply + 1, end)
                 if score > alpha and not narrow:
                     score = self._after(position, child, left, alpha, alpha + 1, ply + 1, end)
@@ -161,7 +166,9 @@ class Searcher:
         self.table[slot] = entry << 24 | best_action << 8 | depth << 2 | bound
         return best
 
-    def _rank(self, position: Position, child: Position, depth: int, favourite: int, ply: int, first: int, end: int) -> None:
+    def _rank(
+        self, position: Position, child: Position, depth: int, favourite: int, ply: int, first: int, end: int
+    ) -> None:
         """Far from the leaves it pays to judge every action. Near them, go by what worked elsewhere."""
         for index in range(first, end):
             action = self.actions[index]
@@ -171,7 +178,7 @@ class Searcher:
                 rank = FIRST + 1
             elif action == self.killers[2 * ply + 1]:
                 rank = FIRST
-            elif self.tune[4] and depth >= self.tune[4]:
+            elif depth >= 3:
                 child.follow(position, action)
                 rank = self._after(position, child, 0, -INFINITY, INFINITY, ply + 1, end)
             else:
@@ -210,6 +217,11 @@ class Searcher:
 def _final(position: Position, ply: int) -> int:
     lead = position.lead()
     return WIN - ply if lead > 0 else ply - WIN if lead < 0 else 0
+
+
+def _reduction(depth: int, tried: int, narrow: bool) -> int:
+    """How much less deep a first look at a late action goes. It always sees the reply."""
+    return min(depth - 2, REDUCTION[64 * depth + min(tried, 63)] - (not narrow))
 
 
 def _without(score: int, whim: int) -> int:

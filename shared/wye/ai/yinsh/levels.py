@@ -35,8 +35,8 @@ EFFORTS = {
 }
 UNCOMPILED_NODES = 8_000
 """About a second of plain Python."""
-PLACING_DEPTH, PLACING_WHIM = 3, 0.02
-"""Placing has no tactics to look for, and no two games should open alike."""
+PLACING_DEPTH, PLACING_WHIM = 3, 0.004
+"""Placing has no tactics to look for and its scores lie close, but no two games should open alike."""
 CONFIDENCE = 1.0
 
 
@@ -62,7 +62,7 @@ def think(
     """An action, its score and the nodes searched."""
     nodes, depth, whim = effort
     if position.phase == lines.PLACE:
-        depth, whim = min(depth, PLACING_DEPTH), max(whim, PLACING_WHIM)
+        depth, whim = min(depth, PLACING_DEPTH), whim / 10 + PLACING_WHIM
     actions = position.legal_actions()
     if not actions:
         raise ValueError("the game is over")
@@ -70,11 +70,7 @@ def think(
     scale = whim * features.LOGIT * math.sqrt(6)
     whims = [round(scale * (rng.random() - rng.random())) for _ in actions]
     searcher = Searcher(judge, nodes, math.inf if seconds is None else seconds)
-    searcher.tune = TUNE
     return *searcher.run(position, actions, whims, depth), searcher.nodes
-
-
-TUNE = [60, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0, 0]
 
 
 def expectation(score: int) -> float:
