@@ -62,6 +62,10 @@ class Referee:
                 raise Unsound(f"{_name(event)}: {error}", version) from None
 
     @property
+    def knows_secret(self) -> bool:
+        return self._secret is not None
+
+    @property
     def mid_command(self) -> bool:
         """Whether the server would have stored more events together with the last one."""
         match = self.match

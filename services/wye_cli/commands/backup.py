@@ -1,0 +1,61 @@
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from wye_cli.data import data_option, opened_backend
+
+
+@click.command("backup")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def command(file: Path, data: Path | None) -> None:
+    """Write matches, players, credentials, ratings and signing keys to one file.
+
+    Play can go on. The file holds secrets, so only you can read it. It replaces an older backup of that name
+    once it is complete.
+
+    \b
+    Example:
+      wye backup club.wye --data club
+    """
+    import msgspec
+
+    from wye.records.keys import BadKeyFile, KeyFile
+    from wye.store import backup
+    from wye_cli import upkeep
+
+    try:
+        _refuse_to_overwrite(file)
+        with opened_backend(data) as backend, tempfile.TemporaryDirectory(dir=file.parent) as aside:
+            key_file = backend.settings.key_file
+            keys = KeyFile(key_file).read() if key_file else []
+            with (draft := Path(aside, "backup")).open("wb") as output:
+                draft.chmod(0o600)
+                pieces = backup.save(backend.store, output, msgspec.json.encode(keys))
+                logs = (piece for piece in pieces if piece.starts_log)
+                matches = sum(1 for _ in upkeep.progress(logs, "Copying", upkeep.count_matches(backend)))
+                output.flush()
+                os.fsync(output.fileno())
+            draft.replace(file)
+    except BadKeyFile as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"{file} cannot be written: {error.strerror}.") from None
+    if not key_file:
+        click.echo("Warning: WYE_KEY_FILE is not set, so the backup has no signing keys.", err=True)
+    held = f"{upkeep.counted(matches)} and {upkeep.counted(len(keys), 'signing key', 'signing keys')}"
+    click.echo(f"Saved the store, with {held}, to {file}.")
+
+
+def _refuse_to_overwrite(file: Path) -> None:
+    from wye.store.backup import is_backup
+
+    if not file.exists():
+        return
+    if file.is_file():
+        with file.open("rb") as older:
+            if file.stat().st_size == 0 or is_backup(older):
+                return
+    raise click.ClickException(f"{file} exists and is not a backup. Choose another name.")

@@ -1,0 +1,26 @@
+import sys
+from pathlib import Path
+
+import click
+
+from wye_cli.data import data_option, opened_backend
+
+
+@click.command("rebuild")
+@data_option
+def command(data: Path | None) -> None:
+    """Make every view, list, deadline and rating again from the logs.
+
+    Play can go on. Exits with 1 if a log is broken, after rebuilding all the rest.
+
+    \b
+    Example:
+      wye rebuild --data club
+    """
+    from wye_cli import upkeep
+
+    with opened_backend(data) as backend:
+        total = upkeep.count_matches(backend)
+        broken, _ = upkeep.report(upkeep.rebuild(backend, total))
+    click.echo(f"Rebuilt the projections of {upkeep.counted(total - broken)}.")
+    sys.exit(1 if broken else 0)
