@@ -5,8 +5,7 @@ import stat
 import threading
 
 from tests.support.people import eventually, ok, play, refused, start
-from tests.support.processes import StoreServer, Up, run_wye
-from wye_cli import valkey
+from tests.support.processes import Up, run_wye
 
 
 def wye(*arguments, code=0, **settings):
@@ -26,7 +25,9 @@ def test_rulings_are_appended_with_who_and_why(up, tmp_path):
     view = play(start("yinsh", *people, clock={"initial": 300}), people, 2)
 
     def rule(*arguments, **more):
-        return wye("rule", *arguments, view["id"], "--by", "Ada", "--why", "Fire drill", "--data", up.data, **more)
+        return wye(
+            "rule", *arguments, view["id"], "--by", "Ada", "--why", "Fire drill", "--data", up.data, **more
+        )
 
     rule("pause")
     assert refused(people[0].act(view, "k7")) == (409, "paused")
@@ -80,14 +81,3 @@ def test_a_club_is_rebuilt_and_saved_during_play_and_moves_to_a_running_server(t
         for person in people:
             person.http = new.http
         assert play(kept, people, 5)["ply"] >= kept["ply"] + 5
-
-
-def cluster(folder, stack):
-    """Three primaries."""
-    nodes = [
-        stack.enter_context(
-            StoreServer(folder / name, *valkey.DURABLE, "cluster-enabled yes", f"cluster-port {valkey.free_port()}")
-        )
-        for name in "abc"
-    ]
-    return nodes

@@ -19,7 +19,14 @@ from wye.store.connection import connect
 from wye.store.log import tip
 from wye_cli import upkeep
 
-PROJECTIONS = ("wye:*:view:*", "wye:{lists}:*", "wye:*:active", "wye:*:matches", "wye:*:deadlines", "wye:*:owed")
+PROJECTIONS = (
+    "wye:*:view:*",
+    "wye:{lists}:*",
+    "wye:*:active",
+    "wye:*:matches",
+    "wye:*:deadlines",
+    "wye:*:owed",
+)
 
 
 class Club:
@@ -67,7 +74,9 @@ class Club:
             at, events = codec.unpack(fields[b"e"])
             events = [edit(event) for event in events]
             state = walk(state, events, at)[-1].after if rehash else None
-            store.xadd(key, {"h": tip(state)[1] if rehash else fields[b"h"], "e": codec.pack(at, events)}, entry)
+            store.xadd(
+                key, {"h": tip(state)[1] if rehash else fields[b"h"], "e": codec.pack(at, events)}, entry
+            )
 
 
 @pytest.fixture
@@ -107,7 +116,9 @@ def test_each_broken_chain_is_reported_with_its_event(club):
     club.site.store.xdel(club.key(club.dice, "log"), "2-0")
     club.site.store.xadd(club.key(club.open, "log"), {"h": "x", "e": b"\xc1"}, "2-0")
     found = sorted(finding.split(":")[:2] for finding in audit(club.site) if "broken" in finding)
-    assert found == sorted([f"match {one['id']}", " broken at event 2"] for one in (club.over, club.dice, club.open))
+    assert found == sorted(
+        [f"match {one['id']}", " broken at event 2"] for one in (club.over, club.dice, club.open)
+    )
     assert len(rebuild(club.site)) == 3
 
 
@@ -140,10 +151,14 @@ def member(match):
 DAMAGE = {
     "stored view is damaged": lambda club, store: store.set(club.key(club.dice, "view"), "?"),
     "stored view differs": another_view,
-    "deadline differs": lambda club, store: store.zadd(club.beside(club.dice, "deadlines"), {club.dice["id"]: 1}),
+    "deadline differs": lambda club, store: store.zadd(
+        club.beside(club.dice, "deadlines"), {club.dice["id"]: 1}
+    ),
     "owed AI moves": lambda club, store: store.delete(club.beside(club.thinking, "owed")),
     "missing from the list": lambda club, store: store.delete(lists.public_key("finished", "yinsh")),
-    "wrongly in the list": lambda club, store: store.zadd(lists.public_key("waiting", "yinsh"), {member(club.over): 0}),
+    "wrongly in the list": lambda club, store: store.zadd(
+        lists.public_key("waiting", "yinsh"), {member(club.over): 0}
+    ),
     "no log accounts for its entry in wye:{u": lambda club, store: store.zadd(
         lists.player_key(club.people[2].id, active=False), {member(club.over): 0}
     ),
@@ -218,7 +233,7 @@ def test_the_audit_keeps_no_match_in_memory(real_site):
         assert audit(real_site) == []
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    # One such match with its steps takes some 15 KB, and an id in a page of the scan takes 100 bytes.
+    # Room for the ids in a page of the scan, but not for the matches.
     assert peaks[1] - peaks[0] < 100 * 500
 
 
