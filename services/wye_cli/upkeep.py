@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import click
+import msgspec
 from msgspec.structs import replace
 from tqdm import tqdm
 
@@ -38,13 +39,15 @@ def check(backend: Backend, total: int | None = None) -> Iterator[Finding]:
 
 def rebuild(backend: Backend, total: int | None = None) -> Iterator[Finding]:
     """Each projection is replaced where it lies, so readers never find one gone. Yields the broken logs."""
+    yield from audit.mend_ledgers(backend, repair=True)
     for match_id in progress(backend.log.match_ids(), "Rebuilding", total):
         try:
             match = backend.log.history(match_id)[-1].after
             backend.log.reschedule(match_id, match)
             projector._file(backend, [match])
-        except (BrokenLog, NotFound) as error:
-            yield Finding(f"match {match_id}", f"left as it is, since {error}", rebuildable=False)
+            backend.ratings.settle(match)
+        except (BrokenLog, NotFound, msgspec.DecodeError) as error:
+            yield Finding(f"match {match_id}", f"left as it is, since {error}")
             continue
         audit.forget_view(backend, match_id)
         # The view of a match that is over is made when somebody asks, which keeps the store small.
@@ -54,14 +57,14 @@ def rebuild(backend: Backend, total: int | None = None) -> Iterator[Finding]:
         audit.remove(backend, stray)
 
 
-def report(findings: Iterable[Finding]) -> tuple[int, int]:
-    """Print each as it comes. Gives their number, and how many of them a rebuild would mend."""
-    found = rebuildable = 0
+def report(findings: Iterable[Finding]) -> int:
+    """Print each as it comes, and give their number."""
+    found = 0
     for finding in findings:
         with tqdm.external_write_mode():
             click.echo(f"{finding.subject}: {finding.fault}.")
-        found, rebuildable = found + 1, rebuildable + finding.rebuildable
-    return found, rebuildable
+        found += 1
+    return found
 
 
 def counted(count: int, one: str = "match", many: str = "matches") -> str:

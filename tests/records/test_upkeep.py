@@ -7,14 +7,17 @@ import tracemalloc
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.support.people import ME, OPEN, ai, invite, ok, play, start
 from tests.support.processes import StoreServer
 from tests.support.site import Site
 from wye.domain import events as ev
+from wye.domain import lobby, rating, rulings
 from wye.domain.match import walk
 from wye.domain.refusals import Conflict, Invalid
 from wye.store import backup, codec, lists
+from wye.store.advice import Job
 from wye.store.connection import connect
 from wye.store.log import tip
 from wye_cli import upkeep
@@ -26,16 +29,21 @@ PROJECTIONS = (
     "wye:*:matches",
     "wye:*:deadlines",
     "wye:*:owed",
+    *(f"wye:{{pool:*}}:{table}" for table in (rating.STANDINGS, rating.BOARD, rating.FACTS)),
+    *(f"wye:{{lobby}}:{table}" for table in (lobby.WAITING, lobby.HELD, lobby.CLOSED, lobby.UNSEATED)),
 )
+PASSWORD = "a password"
+POOL = "wye:{pool:yinsh:default}"
 
 
 class Club:
     """A match in each state."""
 
     def __init__(self, site):
-        self.site, self.people = site, site.people(3)
-        ann, bob, _ = self.people
-        self.over = play(start("yinsh", ann, bob), [ann, bob])
+        ann, bob = (site.person(name=name, password=PASSWORD) for name in ("Ann", "Bob"))
+        self.site, self.people = site, [ann, bob, site.person()]
+        self.over = play(start("yinsh", ann, bob, rated=True), [ann, bob])
+        self.ticket = ok(ann.post("/v1/tickets", {"game": "yote", "clock": {"days": 3}}))
         self.dice = play(start("yspahan", *self.people, clock={"initial": 600}), self.people, 150)
         self.open = ann.create("yote", ME, OPEN)
         self.invited = bob.create("yinsh", ME, invite(ann), private=True)
@@ -56,7 +64,8 @@ class Club:
 
     def seen(self, site=None):
         """All that the players can read."""
-        paths = ["/v1/matches", *(f"/v1/players/{person.id}/matches" for person in self.people)]
+        paths = ["/v1/matches", "/v1/leaderboards/yinsh", "/v1/tickets"]
+        paths += [f"/v1/players/{person.id}{part}" for person in self.people for part in ("", "/matches")]
         paths += [f"/v1/matches/{match['id']}{part}" for match in self.matches for part in ("", "/events")]
         http = (site or self.site).http
         return [
@@ -132,7 +141,7 @@ def test_each_broken_chain_is_reported_with_its_event(club):
 )
 def test_a_log_that_was_rewritten_with_all_its_hashes_is_reported(club, kind, change, cause):
     def edit(event):
-        return msgspec.structs.replace(event, **change) if isinstance(event, kind) else event
+        return replace(event, **change) if isinstance(event, kind) else event
 
     club.rewrite(club.dice, edit, rehash=True)
     (finding,) = audit(club.site)
@@ -149,6 +158,9 @@ def member(match):
 
 
 DAMAGE = {
+    "board[": lambda club, store: store.zadd(f"{POOL}:board", {club.people[0].id: 9_000_000}),
+    "standings[": lambda club, store: store.hdel(f"{POOL}:standings", club.people[0].id),
+    "waiting[": lambda club, store: store.hdel("wye:{lobby}:waiting", club.ticket["id"]),
     "stored view is damaged": lambda club, store: store.set(club.key(club.dice, "view"), "?"),
     "stored view differs": another_view,
     "deadline differs": lambda club, store: store.zadd(
@@ -187,6 +199,43 @@ def test_a_log_that_lost_its_end_or_is_gone_shows_in_its_projections(club):
     found = "\n".join(audit(club.site))
     assert f"match {club.over['id']}: its stored view has {club.over['version']} events" in found
     assert f"match {club.open['id']}: no log accounts" in found
+
+
+def test_a_void_is_refunded_and_a_refund_that_was_lost_is_reported_and_made(club):
+    def ratings():
+        return [one["rating"] for one in ok(club.site.stranger.get(f"/v1/players/{ann.id}"))["ratings"]]
+
+    ann = club.people[0]
+    assert ratings() != [1500]
+    void = ev.Ruled("void", "Ada", "Engine use")
+    club.site.backend.matches.intervene(club.over["id"], lambda match: rulings.rule(match, void))
+    club.site.wipe("wye:*:outbox")
+    assert audit(club.site) == [f"match {club.over['id']}: its refund is missing"]
+    rebuild(club.site)
+    assert (audit(club.site), ratings()) == ([], [1500])
+
+
+def test_ratings_that_do_not_follow_from_the_logs_are_reported(club):
+    store, stream = club.site.store, f"{POOL}:events"
+    ((_, fields),) = store.xrange(stream)
+    rated = msgspec.msgpack.decode(fields[b"e"], type=rating.Rated)
+    first, second = rated.changes
+    gift = rating.Standing(3_000_000, 1000, 1, 1)
+    cases = {
+        "do not follow from its result": [replace(rated, changes=(replace(first, after=gift), second))],
+        "do not start from": [replace(rated, changes=(replace(first, before=gift), second))],
+        "no log accounts for its event": [rated, replace(rated, match=club.dice["id"], changes=())],
+        f"{rated.match}: no log accounts": [rated, rating.Refunded(rated.match, 0, ())],
+        "cannot be read": [rated, "noise"],
+        "never rated": [],
+    }
+    for words, events in cases.items():
+        club.site.wipe(f"{POOL}:*")
+        for event in events:
+            store.xadd(stream, {"e": msgspec.msgpack.encode(event)})
+        if events:
+            rebuild(club.site)
+        assert any(words in finding for finding in audit(club.site)), words
 
 
 def test_a_match_that_aged_out_of_the_public_list_is_no_fault(club, monkeypatch):
@@ -268,7 +317,11 @@ def test_a_restored_store_with_other_partitions_passes_the_audit_and_plays_on(cl
     retried = {"body": {"game": "yote", "seats": [ME, OPEN]}, "headers": {"Idempotency-Key": "k"}}
     made = ok(ann.post("/v1/matches", **retried))
     club.site.work()
+    analysis = Job("analysis", club.imported["id"])
+    club.site.worker.advice.answer(analysis, b"found")
     restore(empty_site, saved(club.site))
+    assert empty_site.worker.advice.found(analysis) == b"found"
+    assert ok(empty_site.stranger.post("/v1/sessions", {"name": "ANN", "password": PASSWORD}))["id"] == ann.id
     assert (audit(empty_site), club.seen(empty_site)) == ([], club.seen())
     for person in club.people:
         person.http = empty_site.http

@@ -21,8 +21,8 @@ def command(data: Path | None) -> None:
 
     with opened_backend(data) as backend:
         total = upkeep.count_matches(backend)
-        found, rebuildable = upkeep.report(upkeep.check(backend, total))
+        found = upkeep.report(upkeep.check(backend, total))
     faults = upkeep.counted(found, "fault", "faults") if found else "no faults"
-    advice = f" `wye rebuild` mends {rebuildable:,}." if rebuildable else ""
+    advice = " `wye rebuild` mends projections, and a backup mends logs." if found else ""
     click.echo(f"Audited {upkeep.counted(total)}: {faults}.{advice}")
     sys.exit(1 if found else 0)

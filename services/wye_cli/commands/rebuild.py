@@ -21,6 +21,7 @@ def command(data: Path | None) -> None:
 
     with opened_backend(data) as backend:
         total = upkeep.count_matches(backend)
-        broken, _ = upkeep.report(upkeep.rebuild(backend, total))
-    click.echo(f"Rebuilt the projections of {upkeep.counted(total - broken)}.")
+        broken = upkeep.report(upkeep.rebuild(backend, total))
+    but = f", but for {upkeep.counted(broken, 'broken log', 'broken logs')}" if broken else ""
+    click.echo(f"Rebuilt the projections of {upkeep.counted(total)}{but}.")
     sys.exit(1 if broken else 0)

@@ -29,7 +29,7 @@ def command(file: Path, data: Path | None) -> None:
             logs = (piece for piece in backup.load(backend.store, saved) if piece.starts_log)
             for _ in upkeep.progress(logs, "Copying", total):
                 pass
-            broken, _ = upkeep.report(upkeep.rebuild(backend, total))
+            broken = upkeep.report(upkeep.rebuild(backend, total))
             backup.finish(backend.store)
     click.echo(f"Restored the store, with {upkeep.counted(total)}. `wye audit` checks it.")
     sys.exit(1 if broken else 0)

@@ -10,7 +10,7 @@ _DONE = {
     "add-time": "The time is added",
     "pause": "The match is paused",
     "resume": "The match goes on",
-    "void": "The match is void, and any change of rating will be refunded",
+    "void": "The match is void, and any change of rating is refunded",
 }
 
 
@@ -43,4 +43,5 @@ def command(
     ruled = ev.Ruled(cast(ev.Ruling, ruling.replace("-", "_")), by.strip(), why.strip(), seat, ms)
     with opened_backend(data) as backend:
         match = backend.matches.intervene(match_id.strip().lower(), lambda match: rulings.rule(match, ruled))
+        backend.ratings.settle(match)  # A worker would too, but none may be running.
     click.echo(f"{_DONE[ruling]}. Its log has {match.version} events and the head {match.head}.")

@@ -1,16 +1,20 @@
 """Comparing what the store derives with what the logs say, one match at a time, while play goes on."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from wye.domain import events as ev
-from wye.domain import timing
+from wye.domain import rating, timing
 from wye.domain.ids import is_id
 from wye.domain.match import Match, Step
 from wye.domain.refusals import NotFound
 from wye.store import codec, lists
 from wye.store.backend import Backend
 from wye.store.backup import RESTORING
+from wye.store.ledger import Ledger
 from wye.store.log import BrokenLog
 from wye.store.store import META
 
@@ -24,7 +28,6 @@ _LISTS = ("wye:{lists}:*", "wye:{u*}:active", "wye:{u*}:matches")
 class Finding(NamedTuple):
     subject: str
     fault: str
-    rebuildable: bool = True
 
 
 class Stray(NamedTuple):
@@ -40,14 +43,14 @@ def check_match(backend: Backend, match_id: str, judge: Judge) -> list[Finding]:
     try:
         steps = backend.log.history(match_id)
     except BrokenLog as error:
-        return [Finding(subject, f"broken at event {error.version}:{str(error).partition(':')[2]}", False)]
+        return [Finding(subject, f"broken at event {error.version}:{str(error).partition(':')[2]}")]
     except NotFound:
-        return [Finding(subject, "its log has no events", False)]
+        return [Finding(subject, "its log has no events")]
     match = steps[-1].after
     if match.id != match_id:
-        return [Finding(subject, f"its log is that of match {match.id}", False)]
+        return [Finding(subject, f"its log is that of match {match.id}")]
     if fault := judge(steps):
-        return [Finding(subject, f"broken at {fault}", False)]
+        return [Finding(subject, f"broken at {fault}")]
     # Projections may differ while a worker has yet to see a command, or if another one comes meanwhile.
     if not list(_differences(backend, steps)) or _is_pending(backend, match_id):
         return []
@@ -59,9 +62,50 @@ def check_match(backend: Backend, match_id: str, judge: Judge) -> list[Finding]:
 def check_rest(backend: Backend) -> Iterator[Finding]:
     """What going from each log to its projections cannot find."""
     if backend.store.client.hexists(META, RESTORING):
-        yield Finding("store", "a restore was cut off. Run `wye restore` again", False)
+        yield Finding("store", "a restore was cut off. Run `wye restore` again")
     for stray in strays(backend):
         yield Finding(f"match {stray.match}", f"no log accounts for its entry in {stray.key}")
+    yield from mend_ledgers(backend, repair=False)
+    for pool in backend.ratings.pools.values():
+        with contextlib.suppress(msgspec.DecodeError, KeyError):  # Reported just above.
+            yield from _check_pool(backend, pool)
+
+
+def mend_ledgers(backend: Backend, *, repair: bool) -> Iterator[Finding]:
+    """What is wrong with the tables of the lobby and the ratings, and stays wrong."""
+    ledgers: list[Ledger[Any]] = [backend.lobby.ledger, *backend.ratings.pools.values()]
+    for ledger in ledgers:
+        try:
+            wrong = ledger.mend(repair=repair)
+        except (msgspec.DecodeError, KeyError):
+            yield Finding(ledger.stream, "an event of this stream cannot be read")
+        else:
+            yield from (Finding(*line.split(": ", 1)) for line in wrong if not repair)
+
+
+def _check_pool(backend: Backend, pool: Ledger[rating.Event]) -> Iterator[Finding]:
+    """Each change must start from the one before, and have a match behind it."""
+    standings: dict[str, rating.Standing] = {}
+    after = "0-0"
+    while batch := pool.events(after):
+        after = batch[-1][0]
+        for _, event in batch:
+            subject = f"match {event.match}"
+            if not _is_accounted_for(backend, event):
+                yield Finding(subject, f"no log accounts for its event in {pool.stream}")
+            if any(one.before != standings.get(one.player, rating.Standing()) for one in event.changes):
+                yield Finding(subject, "its rating changes do not start from the players' earlier ratings")
+            standings |= {one.player: one.after for one in event.changes}
+
+
+def _is_accounted_for(backend: Backend, event: rating.Event) -> bool:
+    try:
+        events = list(backend.log.events(event.match))
+    except (NotFound, ValueError, LookupError, TypeError):
+        return False
+    if isinstance(event, rating.Refunded):
+        return any(isinstance(one, ev.Ruled) and one.ruling == "void" for one in events)
+    return any(isinstance(one, ev.Ended) for one in events) and getattr(events[0], "rated", False)
 
 
 def strays(backend: Backend) -> Iterator[Stray]:
@@ -104,6 +148,8 @@ def _differences(backend: Backend, steps: Sequence[Step]) -> Iterator[str]:
         pipeline.zscore(key, lists.member(match))
     has_view, deadline, owed, *scores = pipeline.execute()
     if has_view and (fault := _view_fault(backend, steps)):
+        yield fault
+    if fault := backend.ratings.fault_in(match):
         yield fault
     if deadline != timing.deadline(match):
         yield "its stored deadline differs from the log"

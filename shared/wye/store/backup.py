@@ -24,12 +24,14 @@ RESTORING = "restoring"
 
 _AT_ONCE = 1000
 _LARGEST_PART = 256 * 1024 * 1024
+_STAGES = (tuple(f"wye:{{p{digit}" for digit in range(10)), "wye:{u", "wye:{n")
+"""Ratings and the lobby are copied first, then matches, players and names, so none refers to a missing one."""
 _OF_MATCH = re.compile(rf"wye:\{{p\d+\}}:(\w+):({ids.PATTERN})(.*)")
 _DISPOSABLE = re.compile(
-    r"wye:(meta|timings|(asked|attempts|alive):.*|\{lists\}:.*|\{.*\}:barrier"
+    r"wye:([^{].*|\{lists\}:.*|\{.*\}:barrier|\{(lobby|pool:.*)\}:(?!events$).*"
     r"|\{p\d+\}:(outbox|deadlines|owed|pulse|view:.*)|\{u\w+\}:(active|matches))"
 )
-"""Everything else is kept, so that a new kind of key is safe by default."""
+"""Projections, and the broker's notes, which have no hash tag. Any new kind of key is kept by default."""
 
 
 class Header(Struct, frozen=True):
@@ -60,8 +62,7 @@ def save(store: Store, file: IO[bytes], signing_keys: bytes) -> Iterator[Piece]:
     with gzip.GzipFile("", "wb", 6, file) as packed:
         packed.write(TITLE)
         _write(packed, Header(LAYOUT, store.now(), pulses, signing_keys))
-        # What refers to a match is copied before the matches, and they before the players that they refer to.
-        for stage in range(3):
+        for stage in range(len(_STAGES) + 1):
             for key in _lasting_keys(store):
                 if _stage_of(key) == stage:
                     for piece in _pieces(store.client, key):
@@ -94,14 +95,21 @@ def load(store: Store, file: IO[bytes]) -> Iterator[Piece]:
     header, pieces = _read(file)
     store.client.hset(META, RESTORING, 1)
     _set_pulses(store, header)
-    pipeline, queued = store.client.pipeline(transaction=False), 0
+    pipeline, queued, held_back = store.client.pipeline(transaction=False), 0, set()
     for piece in pieces:
-        _put(pipeline, _key_in(store, piece.key), piece)
+        key = _key_in(store, piece.key)
+        if key.endswith(":events"):
+            # A running worker must not act on half a lobby, or before the matches are there.
+            held_back.add(key)
+            key += ":incoming"
+        _put(pipeline, key, piece)
         if (queued := queued + len(piece.items)) >= _AT_ONCE:
             pipeline.execute()
             queued = 0
         yield piece
     pipeline.execute()
+    for key in held_back:
+        store.client.rename(f"{key}:incoming", key)
     # Again, since a server that is running has counted the restore as time in which it was up.
     _set_pulses(store, header)
 
@@ -119,7 +127,7 @@ def _lasting_keys(store: Store) -> Iterator[str]:
 
 
 def _stage_of(key: str) -> int:
-    return 1 if _OF_MATCH.fullmatch(key) else 2 if key.startswith("wye:{u") else 0
+    return next((stage for stage, start in enumerate(_STAGES, 1) if key.startswith(start)), 0)
 
 
 def _key_in(store: Store, key: str) -> str:
