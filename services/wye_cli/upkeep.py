@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import click
-import msgspec
 from msgspec.structs import replace
 from tqdm import tqdm
 
@@ -39,20 +38,26 @@ def check(backend: Backend, total: int | None = None) -> Iterator[Finding]:
 
 def rebuild(backend: Backend, total: int | None = None) -> Iterator[Finding]:
     """Each projection is replaced where it lies, so readers never find one gone. Yields the broken logs."""
-    yield from audit.mend_ledgers(backend, repair=True)
+    yield from (unreadable := list(audit.mend_ledgers(backend, repair=True)))
+    unrated: list[tuple[int, str]] = []
     for match_id in progress(backend.log.match_ids(), "Rebuilding", total):
         try:
             match = backend.log.history(match_id)[-1].after
             backend.log.reschedule(match_id, match)
-            projector._file(backend, [match])
-            backend.ratings.settle(match)
-        except (BrokenLog, NotFound, msgspec.DecodeError) as error:
+            projector.file_in_lists(backend, [match])
+        except (BrokenLog, NotFound) as error:
             yield Finding(f"match {match_id}", f"left as it is, since {error}")
             continue
+        if not unreadable and backend.ratings.fault_in(match):
+            unrated.append((match.at, match_id))
         audit.forget_view(backend, match_id)
         # The view of a match that is over is made when somebody asks, which keeps the store small.
         if match.ending is None:
             backend.views.publish([(match, [])])
+    # A rating depends on the ones before it.
+    for _, match_id in sorted(unrated):
+        backend.ratings.settle(backend.log.history(match_id)[-1].after)
+        audit.forget_view(backend, match_id)
     for stray in audit.strays(backend):
         audit.remove(backend, stray)
 

@@ -32,7 +32,7 @@ def project(backend: Backend, send: Send, entries: Sequence[Sequence[object]]) -
     notices = [Notice(*entry) for entry in entries]  # type: ignore[arg-type]
     changes = _catch_up(backend, list(dict.fromkeys(notice.match for notice in notices)))
     relisted = {notice.match for notice in notices if notice.relist}
-    _file(backend, [match for match, _ in changes if match.id in relisted])
+    file_in_lists(backend, [match for match, _ in changes if match.id in relisted])
     for match, steps in changes:
         if match.id in relisted:
             backend.ratings.settle(match)
@@ -56,7 +56,7 @@ def _catch_up(backend: Backend, match_ids: list[str]) -> list[tuple[Match, list[
     return changes
 
 
-def _file(backend: Backend, matches: list[Match]) -> None:
+def file_in_lists(backend: Backend, matches: list[Match]) -> None:
     # Lists are in other slots than logs, so a slow worker could file an old state over a newer one.
     while matches:
         backend.lists.file(matches)

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from limits import parse
 
 from tests.records.matches import actions_of
 from tests.records.test_import import SAMPLES, YINSH
@@ -8,7 +9,9 @@ from tests.support.people import ME, OPEN, ok, play, refused, start
 from wye.records import reading
 from wye.records.keys import KeyFile
 from wye.records.verify import verify
+from wye.store import allowances
 from wye_query.routes import records
+from wye_worker import adviser
 
 
 def record_of(person, match):
@@ -113,6 +116,25 @@ def test_an_import_with_dice_and_cards_shows_them_all(site):
     view = ok(upload(people[0], " ".join(actions), params={"game": "yspahan", "options": "players=3"}))
     assert (view["scores"], view["winners"]) == (last["scores"], last["winners"])
     assert actions_of(record_of(site.stranger, view)) == actions
+
+
+@pytest.mark.parametrize("source", ["1.e3 2.a5 3.b5 resign", "yellow:0 roll:123344445 draw:gold card:gold"])
+def test_an_import_can_be_analysed(site, monkeypatch, source):
+    monkeypatch.setattr(adviser, "ANALYSIS_SECONDS", 0.2)
+    ann = site.person()
+    path = f"/v1/matches/{ok(upload(ann, source))['id']}/analysis"
+    ok(ann.post(path))
+    site.sweep()
+    assert ok(ann.get(path))["analysis"]["decisions"]
+
+
+def test_imports_and_whole_downloads_are_limited(make_site, monkeypatch):
+    site = make_site(rate_limits=True)
+    ann = site.person()
+    for name in ("IMPORTS", "ARCHIVES"):
+        monkeypatch.setattr(allowances, name, getattr(allowances, name)._replace(each=parse("1/hour")))
+    assert [upload(ann, "e7").status_code for _ in "ab"] == [201, 429]
+    assert [ann.get(f"/v1/players/{ann.id}/records").status_code for _ in "ab"] == [200, 429]
 
 
 def test_a_retried_import_is_stored_once(site):

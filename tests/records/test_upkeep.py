@@ -215,6 +215,17 @@ def test_a_void_is_refunded_and_a_refund_that_was_lost_is_reported_and_made(club
     assert (audit(club.site), ratings()) == ([], [1500])
 
 
+def test_matches_that_were_never_rated_are_rated_in_the_order_of_their_ends(club):
+    ann, bob, _ = club.people
+    for seed in range(5):
+        [ann, bob][seed % 2].resign(play(start("yinsh", ann, bob, rated=True), [ann, bob], 6, seed))
+    club.site.work()
+    live = ok(ann.get("/v1/leaderboards/yinsh"))
+    club.site.wipe(f"{POOL}:*")
+    rebuild(club.site)
+    assert ok(ann.get("/v1/leaderboards/yinsh")) == live
+
+
 def test_ratings_that_do_not_follow_from_the_logs_are_reported(club):
     store, stream = club.site.store, f"{POOL}:events"
     ((_, fields),) = store.xrange(stream)

@@ -11,7 +11,7 @@ from wye.domain.match import Step
 from wye.domain.refusals import NotFound
 from wye.records import export, text
 from wye.records.keys import BadKeyFile, Key, KeyFile
-from wye.store import lists
+from wye.store import allowances, lists
 from wye.store.backend import Backend
 from wye_http.api import records as api
 from wye_http.app import Handler, serves
@@ -51,6 +51,7 @@ def record(call: Call, match_id: str) -> Response:
 @serves(api.RECORDS)
 @_needs_keys
 def records(call: Call, player_id: str) -> Response:
+    call.spend(allowances.ARCHIVES)
     backend, key = call.backend, _key_file(call).signing_key()
     backend.players.get(player_id)
 

@@ -36,6 +36,8 @@ CREATIONS = _allow("new matches and tickets", "600/10 minutes", "3000/10 minutes
 AI_SEATS = _allow("AI seats", "300/hour", "1500/hour")
 HINTS = _allow("hints", "600/hour", "3000/hour")
 ANALYSES = _allow("analyses", "60/hour", "300/hour")
+IMPORTS = _allow("imports", "1000/hour", "3000/hour")
+ARCHIVES = _allow("downloads of all a player's records", "60/hour", "300/hour")
 
 
 class Allowances:

@@ -164,7 +164,7 @@ def _view_fault(backend: Backend, steps: Sequence[Step]) -> str | None:
     """A view that is absent or behind is no fault, since readers then replay."""
     stored = backend.views.stored(steps[-1].after.id)
     if stored is None:
-        return "its stored view is damaged"
+        return "its stored view is damaged, or was written by another release"
     if stored.public.version not in range(1, len(steps) + 1):
         return f"its stored view has {stored.public.version} events, but the log has only {len(steps)}"
     if stored != backend.views.of(steps[stored.public.version - 1].after):

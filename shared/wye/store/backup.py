@@ -24,9 +24,9 @@ RESTORING = "restoring"
 
 _AT_ONCE = 1000
 _LARGEST_PART = 256 * 1024 * 1024
-_STAGES = (tuple(f"wye:{{p{digit}" for digit in range(10)), "wye:{u", "wye:{n")
-"""Ratings and the lobby are copied first, then matches, players and names, so none refers to a missing one."""
 _OF_MATCH = re.compile(rf"wye:\{{p\d+\}}:(\w+):({ids.PATTERN})(.*)")
+_STAGES = (_OF_MATCH, re.compile(r"wye:\{u"), re.compile(r"wye:\{n"))
+"""Ratings and the lobby go first, then matches, players and names, so that none refers to a missing one."""
 _DISPOSABLE = re.compile(
     r"wye:([^{].*|\{lists\}:.*|\{.*\}:barrier|\{(lobby|pool:.*)\}:(?!events$).*"
     r"|\{p\d+\}:(outbox|deadlines|owed|pulse|view:.*)|\{u\w+\}:(active|matches))"
@@ -127,7 +127,7 @@ def _lasting_keys(store: Store) -> Iterator[str]:
 
 
 def _stage_of(key: str) -> int:
-    return next((stage for stage, start in enumerate(_STAGES, 1) if key.startswith(start)), 0)
+    return next((stage for stage, start in enumerate(_STAGES, 1) if start.match(key)), 0)
 
 
 def _key_in(store: Store, key: str) -> str:
