@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
 
-.PHONY: run test lint lock
+.PHONY: run test lint bench lock
 
 run: .venv/installed  ## Start everything. For example: make run ARGS="--port 8080"
 	@exec $(BIN)/wye up $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev  ## Takes some ten minutes, on an otherwise idle machine. Needs npm.
+	$(BIN)/python -m tests.benchmarks.service $(ARGS)
 
 lock:  ## Needs uv.
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

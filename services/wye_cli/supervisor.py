@@ -47,7 +47,7 @@ class Supervisor:
     def __init__(self, patience: float = 4) -> None:
         """`patience` is how many seconds the children get to finish their work."""
         self._patience = patience
-        self._children: list[Child] = []
+        self.children: list[Child] = []
         self._asked_to_stop = False
 
     def __enter__(self) -> "Supervisor":
@@ -62,7 +62,7 @@ class Supervisor:
 
     def __exit__(self, kind: type[BaseException] | None, _: object, __: TracebackType | None) -> bool:
         for last in (False, True):
-            self._stop([child for child in self._children if child.stops_last == last])
+            self._stop([child for child in self.children if child.stops_last == last])
         self._reaper.communicate()
         return kind is Stopping
 
@@ -72,7 +72,7 @@ class Supervisor:
                 signal.signal(asked, lambda *_: setattr(self, "_asked_to_stop", True))
 
     def start(self, child: Child) -> None:
-        self._children.append(child)
+        self.children.append(child)
         self._spawn(child)
 
     def watch(self, until: Callable[[], bool] = lambda: False, *, restart: bool = True) -> None:
@@ -80,7 +80,7 @@ class Supervisor:
         while not until():
             if self._asked_to_stop:
                 raise Stopping
-            for child in self._children:
+            for child in self.children:
                 if child.process and child.process.poll() is not None:
                     self._mourn(child, child.process, restart)
                 if child.process is None and time.monotonic() >= child.restart_at:

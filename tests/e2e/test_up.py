@@ -2,12 +2,13 @@
 
 import os
 import signal
+import time
 
 import click
 import httpx
 import pytest
 
-from tests.support.people import ME, ai, eventually, play
+from tests.support.people import ME, ai, eventually, play, start
 from tests.support.processes import StoreServer, Up, descendants, is_running, run_wye
 from wye_cli import valkey
 
@@ -88,3 +89,20 @@ def test_a_first_run_without_a_network_says_what_to_do(tmp_path, monkeypatch):
     with pytest.raises(click.ClickException, match=r"dns error.*needs a network.*WYE_STORE_URL"):
         valkey.find()
     assert not list(tmp_path.iterdir())
+
+
+def test_an_outage_longer_than_the_clock_costs_no_time_and_then_the_flag_falls(own):
+    """Faults 10 and 14. A flag falls by the stored deadline, whatever became of the broker."""
+    ann, bo = own.person(), own.person()
+    view = play(start("yote", ann, bo, clock={"initial": 6}), [ann, bo], actions=2)
+    own.stop(signal.SIGKILL)
+    eventually(lambda: time.time() * 1000 > view["clocks"]["deadline"])
+    own.start()
+    own.server("broker").flushall()
+    with ann.follow(view) as stream:
+        credited, *_, forfeited, ended = [event for _, one in stream for event in one["events"]][
+            view["version"] :
+        ]
+    assert (credited["type"], credited["seat"], ended["reason"]) == ("credited", 0, "timeout")
+    credit = sum(event.get("ms", 0) for event in ann.events(view))
+    assert credit > 5000 and forfeited["at"] >= view["clocks"]["deadline"] + credit

@@ -1,8 +1,6 @@
-import http.client
 import os
 import time
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 from msgspec.structs import replace
@@ -10,7 +8,7 @@ from msgspec.structs import replace
 from wye.settings import ROLES, Settings
 from wye_cli import valkey
 from wye_cli.data import USUAL_FOLDER, DataFolder, read_settings, store_errors
-from wye_cli.listening import host_option, listen, port_option, url_of
+from wye_cli.listening import answers_ok, host_option, listen, port_option, url_of
 from wye_cli.supervisor import Child, Supervisor, wye
 
 _LONGEST_START = 60
@@ -55,10 +53,14 @@ def command(host: str, port: int, data: Path) -> None:
             for role in ROLES:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
             url, until = url_of(listener), time.monotonic() + _LONGEST_START
-            supervisor.watch(until=lambda: _is_ready(url) or time.monotonic() > until, restart=False)
+            supervisor.watch(
+                until=lambda: answers_ok(url, "/readyz") or time.monotonic() > until, restart=False
+            )
             for note in notes(ai.compiled()):
                 click.echo(note, err=True)
-            state = "is ready at" if _is_ready(url) else "is still catching up (/readyz says why) at"
+            state = (
+                "is ready at" if answers_ok(url, "/readyz") else "is still catching up (/readyz says why) at"
+            )
             click.echo(f"Wye {state} {url}\nIts data is in {folder.path}. Ctrl-C stops it.")
             supervisor.watch()
 
@@ -79,14 +81,3 @@ def _environment(settings: Settings, folder: DataFolder) -> dict[str, str]:
         "WYE_KEY_FILE": settings.key_file or str(folder.key_file),
         "WYE_LOG_LEVEL": os.environ.get("WYE_LOG_LEVEL", "warning"),
     }
-
-
-def _is_ready(url: str) -> bool:
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=1)
-    try:
-        connection.request("GET", "/readyz")
-        return connection.getresponse().status == 200
-    except OSError:
-        return False
-    finally:
-        connection.close()

@@ -1,0 +1,156 @@
+"""Plays random matches, and times each action from its POST until every other seat's stream shows it."""
+
+import asyncio
+import math
+import random
+import time
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from wye import games
+from wye_cli.bench.wire import Address, BenchFailed, Commands, follow
+
+_PATIENCE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Load:
+    command_url: str
+    query_url: str
+    game: str
+    matches: int = 32
+    seconds: float = 10
+    rate: float | None = None
+    """Actions a second in all, at random moments. Without it, each is sent as soon as the last was seen."""
+    warm_up: float = 2
+
+
+class Result(msgspec.Struct, frozen=True):
+    actions: int
+    per_second: float
+    p50_ms: float
+    p99_ms: float
+
+    @classmethod
+    def of(cls, latencies: list[float], seconds: float) -> "Result":
+        if not latencies:
+            raise BenchFailed("No action was seen in that time.")
+        ordered = sorted(latencies)
+        p50, p99 = (round(1000 * ordered[int(share * len(ordered))], 1) for share in (0.5, 0.99))
+        return cls(len(ordered), round(len(ordered) / seconds, 1), p50, p99)
+
+    def __str__(self) -> str:
+        return f"{self.per_second:,.0f} actions a second, p50 {self.p50_ms} ms, p99 {self.p99_ms} ms"
+
+
+class _Seen(msgspec.Struct):
+    ply: int = -1
+    to_act: int | None = None
+    legal_actions: list[str] = []
+    end: bool = False
+
+
+_decode = msgspec.json.Decoder(_Seen).decode
+
+
+class _Stopwatch:
+    """It starts once every table is ready, and counts the actions sent between the warm-up and the end."""
+
+    def __init__(self, load: Load) -> None:
+        self._load, self._ready = load, asyncio.Barrier(load.matches)
+        self.began = self.until = math.inf
+        self.latencies: list[float] = []
+
+    async def start(self) -> None:
+        if self.began == math.inf:
+            await self._ready.wait()
+            self.began = min(self.began, time.perf_counter() + self._load.warm_up)
+            self.until = self.began + self._load.seconds
+
+
+async def drive(load: Load) -> Result:
+    stopwatch = _Stopwatch(load)
+    try:
+        await asyncio.gather(*(_Table(load, number, stopwatch).play() for number in range(load.matches)))
+    except (OSError, asyncio.IncompleteReadError) as error:
+        raise BenchFailed(f"The server cannot be reached: {error}") from None
+    return Result.of(stopwatch.latencies, load.seconds)
+
+
+class _Table:
+    """The same guests play match after match, each with a stream of their own."""
+
+    def __init__(self, load: Load, number: int, stopwatch: _Stopwatch) -> None:
+        self._load, self._stopwatch = load, stopwatch
+        self._commands, self._rng = Commands(Address(load.command_url)), random.Random(number)
+        self._due = 0.0
+
+    async def play(self) -> None:
+        try:
+            seats = games.get(self._load.game).seat_counts[0]
+            tokens = [(await self._commands.ask("/v1/players", {}))["token"] for _ in range(seats)]
+            while time.perf_counter() < self._stopwatch.until:
+                await self._play_one(tokens)
+        finally:
+            self._commands.close()
+
+    async def _play_one(self, tokens: list[str]) -> None:
+        seats = [{"kind": "me"}, *[{"kind": "open"}] * (len(tokens) - 1)]
+        wanted = {"game": self._load.game, "seats": seats, "private": True}
+        path = "/v1/matches/" + (await self._commands.ask("/v1/matches", wanted, tokens[0]))["id"]
+        for token in tokens[1:]:
+            await self._commands.send(f"{path}/join", {}, token)
+        watch, queries = _Watch(len(tokens)), Address(self._load.query_url)
+        streams = [
+            await follow(queries, f"{path}/stream", token, partial(watch.hear, seat))
+            for seat, token in enumerate(tokens)
+        ]
+        try:
+            await watch.past(-1)
+            await self._stopwatch.start()
+            while (seat := watch.seen[0].to_act) is not None and await self._wait_for_turn():
+                view, sent = watch.seen[seat], time.perf_counter()
+                action = {"action": self._rng.choice(view.legal_actions), "ply": view.ply}
+                await self._commands.send(f"{path}/actions", action, tokens[seat])
+                await watch.past(view.ply)
+                shown = max(at for other, at in enumerate(watch.heard_at) if other != seat)
+                if self._stopwatch.began <= sent < self._stopwatch.until:
+                    self._stopwatch.latencies.append(shown - sent)
+        finally:
+            for stream in streams:
+                stream.close()
+
+    async def _wait_for_turn(self) -> bool:
+        if self._load.rate:
+            pause = self._rng.expovariate(self._load.rate / self._load.matches)
+            self._due = (self._due or time.perf_counter()) + pause
+            await asyncio.sleep(min(self._due, self._stopwatch.until) - time.perf_counter())
+        return time.perf_counter() < self._stopwatch.until
+
+
+class _Watch:
+    """What each seat's stream last showed, and when."""
+
+    def __init__(self, seats: int) -> None:
+        self.seen, self.heard_at = [_Seen()] * seats, [0.0] * seats
+        self._changed, self._cut = asyncio.Event(), False
+
+    def hear(self, seat: int, data: bytes | None) -> None:
+        if data is None:
+            self._cut |= not self.seen[seat].end
+        else:
+            self.seen[seat], self.heard_at[seat] = _decode(data), time.perf_counter()
+        self._changed.set()
+
+    async def past(self, ply: int) -> None:
+        while any(seen.ply <= ply for seen in self.seen):
+            if self._cut:
+                raise BenchFailed("A stream was refused or cut off. Set WYE_RATE_LIMITS=off on the server.")
+            self._changed.clear()
+            try:
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    await self._changed.wait()
+            except TimeoutError:
+                raise BenchFailed(f"A stream showed nothing for {_PATIENCE_SECONDS} s.") from None
