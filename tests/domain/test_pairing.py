@@ -20,8 +20,9 @@ def tables(tickets, now=0):
     )
 
 
-def test_close_ratings_are_paired_at_once_and_any_within_30_seconds():
-    assert tables([ticket("a", 1500), ticket("b", 1700)]) == ["ab"]
+def test_close_ratings_are_paired_within_a_second_and_any_within_30():
+    assert tables([ticket("a", 1500), ticket("b", 1520)]) == ["ab"]
+    assert tables([ticket("a", 1500), ticket("b", 1700)], 500) == ["ab"]
     apart = [ticket("a", 100), ticket("b", 3000, at=20_000)]
     assert (tables(apart, 24_000), tables(apart, 25_000)) == ([], ["ab"])
 

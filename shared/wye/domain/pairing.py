@@ -7,10 +7,10 @@ from typing import NamedTuple
 from wye.domain.clock import SECOND
 from wye.domain.lobby import Ticket
 
-CLOSE = 200
-"""Ratings this near are paired at once."""
+# The allowed gap opens from NEAREST to CLOSE over a moment, in which a crowd offers somebody nearer.
+NEAREST, CLOSE, MOMENT = 25, 200, SECOND // 2
 WIDENING = 20
-"""Points by which the allowed gap grows each second."""
+"""Points by which it then grows each second."""
 ANYBODY_AFTER = 25 * SECOND
 _LEVEL_1_RATING, _POINTS_A_LEVEL = 1100, 200
 
@@ -41,7 +41,9 @@ def pair(tickets: Iterable[Ticket], now: int) -> list[Party]:
 
 
 def allowed_gap(waited: int) -> float:
-    return float("inf") if waited >= ANYBODY_AFTER else CLOSE + WIDENING * max(0, waited) / SECOND
+    if waited < MOMENT:
+        return NEAREST + (CLOSE - NEAREST) * max(0, waited) / MOMENT
+    return CLOSE + WIDENING * (waited - MOMENT) / SECOND if waited < ANYBODY_AFTER else float("inf")
 
 
 def fitting_level(rating: float) -> int:
