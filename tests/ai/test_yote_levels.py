@@ -33,8 +33,8 @@ def black_turn(state, search=yote.search, level=5):
 
 @pytest.mark.parametrize("search", [yote.search, material.search])
 def test_a_huff_clears_the_way_for_a_jump_on_the_bonus_turn(search):
-    state = position("BWW... .....W ...... .....W BW....", hands=(4, 0))
-    assert black_turn(state, search)[0][:3] == ["a1xc1", "xc5", "a5xc5"]
+    state = position("BWW... ...... .....W ...... BW....", hands=(4, 0))
+    assert black_turn(state, search)[0] == ["a1xc1", "xc5", "a5xc5", "xf3"]
 
 
 def test_a_win_is_taken_by_the_shortest_way_and_valued_as_certain():
@@ -82,7 +82,7 @@ def test_level_1_takes_what_is_offered_but_sometimes_overlooks_the_reply():
     def slips(level):
         return sum(gives_a_piece_away(threatened, ai.choose(threatened, level, seed=n)) for n in range(100))
 
-    assert 5 <= slips(1) <= 50
+    assert 20 <= slips(1) <= 70
     assert slips(4) == 0
 
 

@@ -19,6 +19,7 @@ COMPILED = not kernel_search.__file__.endswith(".py")
 
 class Effort(NamedTuple):
     nodes: int
+    """With 0, the search sees its own turn and the captures that follow, and no further."""
     whim: int = 4
     """Each action's score gets a random bonus of up to this, so that games differ."""
     oversight: float = 0.0
@@ -26,14 +27,14 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    1: Effort(0, 200, 0.3),
-    2: Effort(0, 120, 0.06),
-    3: Effort(200, 60),
-    4: Effort(1_000, 30),
-    5: Effort(5_000, 15),
-    6: Effort(25_000, 8),
-    7: Effort(200_000),
-    8: Effort(2_500_000),
+    1: Effort(0, 250, 0.5),
+    2: Effort(0, 160, 0.2),
+    3: Effort(0, 100, 0.04),
+    4: Effort(300, 50),
+    5: Effort(1_500, 25),
+    6: Effort(8_000, 12),
+    7: Effort(60_000, 8),
+    8: Effort(3_000_000),
 }
 UNCOMPILED_NODES = 40_000
 """About a second of plain Python."""
@@ -43,6 +44,8 @@ LATE = 4
 """From this depth and this place in the order, an action first gets a look one turn shorter."""
 MAX_DEPTH = 50
 MAX_TABLE_BITS = 18
+SHARPNESS = {"default": 2.0, "classic": 1.0}
+"""How much surer a lead is in full games than in the fit's. See tests/benchmarks/yote_values.py."""
 
 
 def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
@@ -50,9 +53,9 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     effort = EFFORTS[level]
     if not COMPILED:
         effort = effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
-    judge = fitted_judge("default" if state.rules.bonus_turn else "classic")
-    action, score, nodes = think(state, judge, effort, seconds, seed)
-    return Advice(action, expectation(score), nodes)
+    preset = "default" if state.rules.bonus_turn else "classic"
+    action, score, nodes = think(state, fitted_judge(preset), effort, seconds, seed)
+    return Advice(action, expectation(score, SHARPNESS[preset]), nodes)
 
 
 @cache
@@ -60,8 +63,8 @@ def fitted_judge(preset: str) -> Judge:
     return Judge(terms.fitted(preset))
 
 
-def expectation(score: int) -> float:
-    return float(score > 0) if abs(score) > DECIDED else 1 / (1 + math.exp(-score / LOGIT))
+def expectation(score: int, sharpness: float = 1.0) -> float:
+    return float(score > 0) if abs(score) > DECIDED else 1 / (1 + math.exp(-sharpness * score / LOGIT))
 
 
 def position_of(state: YoteState) -> Position:
@@ -86,8 +89,9 @@ def think(
     score = judge.evaluate(root)
     for depth in range(1, MAX_DEPTH + 1):
         tree.node_limit = max(effort.nodes, FIRST_TURN_NODES) if depth == 1 else effort.nodes
-        score = _deepen(tree, root, order, whims, depth, score)
-        if tree.stopped or tree.nodes >= effort.nodes or WIN - abs(score) <= depth:
+        earlier, score = score, _deepen(tree, root, order, whims, depth, score)
+        # A decided game gets one more turn of depth, which may show a quicker win or a longer defence.
+        if tree.stopped or tree.nodes >= effort.nodes or min(abs(earlier), abs(score)) > DECIDED:
             break
     return ACTIONS[order[0]], score, tree.nodes
 
