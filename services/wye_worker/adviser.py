@@ -1,12 +1,18 @@
 """Gives hints, and analyses matches on a queue of their own."""
 
+import contextlib
+from collections.abc import Callable
+
 import msgspec
 
 from wye import ai
 from wye.ai.analysis import analyse as analyse_match
 from wye.domain import events as ev
+from wye.domain.match import Match, Step
+from wye.domain.refusals import NotFound
 from wye.store.advice import Job
 from wye.store.backend import Backend
+from wye.store.log import BrokenLog
 from wye_worker.queues import Send
 from wye_worker.thinker import MOST_SECONDS
 
@@ -28,28 +34,33 @@ def dispatch(backend: Backend, send: Send) -> None:
 
 
 def hint(backend: Backend, send: Send, match_id: str, ply: int) -> None:
-    job, found = Job("hint", match_id, ply), None
-    if _is_wanted(backend, job) and (match := backend.log.load(match_id)).ply == ply and match.ending is None:
-        # Not seeded from the secret, so that a hint depends only on what its player can see.
-        advice = ai.advise(match.state, ai.LEVELS[-1], MOST_SECONDS, seed=ply)
-        words = match.state.describe(advice.action)
-        found = msgspec.json.encode({"action": advice.action, "text": words, "value": advice.value})
-    backend.advice.answer(job, found)
+    _answer(backend, Job("hint", match_id, ply), lambda steps: _hint(steps[-1].after, ply))
 
 
 def analyse(backend: Backend, send: Send, match_id: str) -> None:
-    job, found = Job("analysis", match_id), None
-    if _is_wanted(backend, job):
-        steps = backend.log.history(match_id)
-        actions = [
-            step.event.action for step in steps if isinstance(step.event, ev.Acted | ev.Rolled | ev.Dealt)
-        ]
-        match = steps[-1].after
-        found = msgspec.json.encode(analyse_match(match.game, match.setup.options, actions, ANALYSIS_SECONDS))
-    backend.advice.answer(job, found)
+    _answer(backend, Job("analysis", match_id), _analysis)
 
 
-def _is_wanted(backend: Backend, job: Job) -> bool:
-    if not backend.advice.is_asked(job) or backend.advice.found(job):
-        return False
-    return backend.broker.count_attempt(f"{job.kind}:{job.member}") <= _MOST_ATTEMPTS
+def _answer(backend: Backend, job: Job, work: Callable[[list[Step]], object]) -> None:
+    found = None
+    if backend.advice.is_asked(job) and not backend.advice.found(job):
+        # Read first, so that an outage is not taken for work that kills its process.
+        with contextlib.suppress(NotFound, BrokenLog):
+            steps = backend.log.history(job.match)
+            with backend.broker.attempt(f"{job.kind}:{job.member}") as number:
+                found = work(steps) if number <= _MOST_ATTEMPTS else None
+    backend.advice.answer(job, None if found is None else msgspec.json.encode(found))
+
+
+def _hint(match: Match, ply: int) -> object:
+    if match.ply != ply or match.ending:
+        return None
+    # Not seeded from the secret, so that a hint depends only on what its player can see.
+    advice = ai.advise(match.state, ai.LEVELS[-1], MOST_SECONDS, seed=ply)
+    return {"action": advice.action, "text": match.state.describe(advice.action), "value": advice.value}
+
+
+def _analysis(steps: list[Step]) -> object:
+    actions = [step.event.action for step in steps if isinstance(step.event, ev.Acted | ev.Rolled | ev.Dealt)]
+    match = steps[-1].after
+    return analyse_match(match.game, match.setup.options, actions, ANALYSIS_SECONDS)

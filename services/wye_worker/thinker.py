@@ -42,9 +42,10 @@ def think(backend: Backend, send: Send, match_id: str, ply: int) -> None:
 
 def _choose(backend: Backend, match: Match, level: int) -> str:
     seed = chance.ai_seed(match.secret, match.id, match.ply)
-    if backend.broker.count_attempt(f"think:{match.id}:{match.ply}") <= _MOST_ATTEMPTS:
+    with backend.broker.attempt(f"think:{match.id}:{match.ply}") as number:
         try:
-            return ai.choose(match.state, level, _seconds(match), seed)
+            if number <= _MOST_ATTEMPTS:
+                return ai.choose(match.state, level, _seconds(match), seed)
         except Exception:
             logger.exception("the AI failed")
     # Earlier attempts killed their process, and the match must go on.

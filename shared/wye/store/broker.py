@@ -1,7 +1,7 @@
 """Short-lived notes beside Celery's queues. Losing them costs a repeated task at worst."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from wye.store.connection import STORE_FAULTS, Client
 
@@ -17,10 +17,14 @@ class Broker:
         """True for one caller in each such period, so that many processes do not ask for the same work."""
         return bool(self.client.set(f"wye:asked:{job}", 1, px=within_ms, nx=True))
 
-    def count_attempt(self, job: str) -> int:
+    @contextlib.contextmanager
+    def attempt(self, job: str) -> Iterator[int]:
+        """Gives this attempt's number. Only those count that did not get to the end."""
         key = f"wye:attempts:{job}"
-        attempts, _ = self.client.pipeline(transaction=False).incr(key).expire(key, 120).execute()
-        return int(attempts)
+        number, _ = self.client.pipeline(transaction=False).incr(key).expire(key, 120).execute()
+        yield int(number)
+        with contextlib.suppress(*STORE_FAULTS):
+            self.client.delete(key)
 
     def report_alive(self, role: str) -> None:
         self.client.set(f"wye:alive:{role}", 1, px=_ALIVE_MS)
