@@ -107,17 +107,21 @@ def _backend() -> "Backend":
 
 
 def _commands(backend: "Backend") -> "WSGIApplication":
-    from wye_command.app import create_app, start_heartbeat
+    from wye.store.pulse import keep_up
+    from wye_command.app import create_app
 
     app = create_app(backend)
-    start_heartbeat(backend)
+    keep_up(backend.pulse.beat)
     return app
 
 
 def _queries(backend: "Backend") -> "WSGIApplication":
+    from wye.store.pulse import keep_up
     from wye_query.app import create_app
 
-    return create_app(backend)
+    app = create_app(backend)
+    keep_up(backend.pulse.watch)
+    return app
 
 
 def _json_logger() -> type:

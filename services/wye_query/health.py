@@ -3,16 +3,16 @@
 from wye.settings import ROLES
 from wye.store.backend import Backend
 from wye.store.connection import STORE_FAULTS
-from wye.store.pulse import GAP_MS
 
 LONGEST_WAIT_SECONDS = 30
+_LONGEST_SILENCE_MS = 5000
 _NEEDED_FOR_PLAY = ("project", "tend", "think")
 
 
 def troubles(backend: Backend) -> list[str]:
     found = []
-    if backend.store.now() - backend.pulse.last_beat(0).now > GAP_MS:
-        found.append("No command service is writing to the store.")
+    if backend.store.now() - backend.pulse.last_beat(0).now > _LONGEST_SILENCE_MS:
+        found.append("Clocks are stopped: the command service, a projector or part of the store is down.")
     try:
         alive = workers_alive(backend)
         found += [f"No `{role}` worker is running." for role in _NEEDED_FOR_PLAY if not alive[role]]

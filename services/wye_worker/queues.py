@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 import redis
 from celery import Celery
@@ -69,9 +70,10 @@ def _broker(url: str) -> tuple[str, dict[str, Any]]:
     if not url.startswith("sentinel://"):
         return url.replace("unix://", "redis+socket://", 1), {}
     at = SentinelAddress(url)
-    login = url.removeprefix("sentinel://").rpartition("@")[0]
-    prefix = f"sentinel://{login}@" if login else "sentinel://"
-    return ";".join(f"{prefix}{host}:{port}/{at.db}" for host, port in at.hosts), {"master_name": at.name}
+    login = f"{quote(at.username or '', safe='')}:{quote(at.password, safe='')}@" if at.password else ""
+    urls = ";".join(f"sentinel://{login}{host}:{port}/{at.db}" for host, port in at.hosts)
+    asking = {"password": at.sentinel_password, "socket_timeout": 2}
+    return urls, {"master_name": at.name, "sentinel_kwargs": asking}
 
 
 _Channel: Any = transport.Channel

@@ -50,10 +50,8 @@ class Accounts:
         return self.named(name_or_id) or self._players.get(name_or_id)
 
     def credentials(self, player_id: str) -> Credentials:
-        stored = {
-            field.decode(): value
-            for field, value in self._store.client.hgetall(player_key(player_id)).items()
-        }
+        key = player_key(player_id)
+        stored = {field.decode(): value for field, value in self._store.durably(key, "HGETALL", key).items()}
         tokens = {
             field: msgspec.json.decode(value, type=Token)
             for field, value in stored.items()

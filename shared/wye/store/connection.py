@@ -1,12 +1,13 @@
 """Connections to one server, a cluster, or the primary that Sentinel names."""
 
 import hashlib
+import re
 from importlib import resources
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import redis
-from redis.backoff import ConstantBackoff, NoBackoff
+from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, RedisClusterException
 from redis.retry import Retry
 
@@ -15,58 +16,75 @@ STORE_FAULTS = (redis.RedisError, RedisClusterException)
 
 TIMEOUT_SECONDS = 5
 _MOST_CONNECTIONS = 64
-_OPTIONS: dict[str, Any] = {"protocol": 2, "socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": 2}
+_SENTINEL_PORT = 26379
+_OPTIONS: dict[str, Any] = {
+    "protocol": 2,
+    "socket_timeout": TIMEOUT_SECONDS,
+    "socket_connect_timeout": 2,
+    # A blind retry could repeat a write, so each caller decides what is safe to repeat.
+    "retry": Retry(NoBackoff(), 0),
+}
 
 # redis-py types each reply as "a value or an awaitable of one", which no caller can use.
 Client = Any
 
 
 class SentinelAddress:
-    """`sentinel://[:password@]host:port[,host:port...]/name[/db]`. The password is the primary's."""
+    """`sentinel://[:password@]host[:port][,host[:port]...]/name[/db][?sentinel_password=...]`.
+
+    The first password is the primary's.
+    """
 
     def __init__(self, url: str) -> None:
-        parts = urlsplit(url)
-        login, _, hosts = parts.netloc.rpartition("@")
-        username, _, password = login.partition(":")
-        self.username, self.password = unquote(username) or None, unquote(password) or None
-        self.hosts = [
-            (host, int(port)) for host, _, port in (one.rpartition(":") for one in hosts.split(","))
-        ]
-        self.name, _, db = parts.path.strip("/").partition("/")
+        nodes = [urlsplit(one) for one in _each_host(url)]
+        first = nodes[0]
+        self.username, self.password = (
+            unquote(one or "") or None for one in (first.username, first.password)
+        )
+        self.hosts = [(node.hostname or "localhost", node.port or _SENTINEL_PORT) for node in nodes]
+        self.name, _, db = first.path.strip("/").partition("/")
+        if not self.name:
+            raise ValueError("it lacks the primary's name, as in sentinel://host:26379/NAME.")
         self.db = int(db or 0)
+        self.sentinel_password = parse_qs(first.query).get("sentinel_password", [None])[0]
 
 
 def connect(url: str) -> Client:
     """A client for one server or Sentinel's primary. It connects on first use."""
-    # A blind retry could repeat a write, so each caller decides what is safe to repeat.
-    options = {**_OPTIONS, "retry": Retry(NoBackoff(), 0)}
     if url.startswith("sentinel://"):
         at = SentinelAddress(url)
         sentinel: Client = redis.Sentinel
-        return sentinel(at.hosts, sentinel_kwargs=options, **options).master_for(
+        asking = _OPTIONS | {"password": at.sentinel_password}
+        return sentinel(at.hosts, sentinel_kwargs=asking, **_OPTIONS).master_for(
             at.name, username=at.username, password=at.password, db=at.db, max_connections=10_000
         )
     pool: Client = redis.BlockingConnectionPool
     return redis.Redis(
         connection_pool=pool.from_url(
-            url, max_connections=_MOST_CONNECTIONS, timeout=TIMEOUT_SECONDS, **options
+            _each_host(url)[0], max_connections=_MOST_CONNECTIONS, timeout=TIMEOUT_SECONDS, **_OPTIONS
         )
     )
 
 
 def connect_store(url: str) -> Client:
-    """As `connect`, but the address of any node of a cluster gives a client for the whole cluster."""
-    client = connect(url)
-    if not client.info("cluster").get("cluster_enabled"):
-        return client
-    client.connection_pool.disconnect()
-    return redis.RedisCluster.from_url(
-        url,
-        retry=Retry(ConstantBackoff(0.1), 2),
-        require_full_coverage=False,
-        max_connections=10_000,
-        **_OPTIONS,
-    )
+    """As `connect`, but the addresses of some nodes of a cluster give a client for the whole cluster."""
+    seeds = [url] if url.startswith("sentinel://") else _each_host(url)
+    seed = next((one for one in seeds[:-1] if answers(one)), seeds[-1])
+    client = connect(seed)
+    if client.info("cluster").get("cluster_enabled"):
+        client.connection_pool.disconnect()
+        return redis.RedisCluster.from_url(
+            seed, require_full_coverage=False, max_connections=10_000, **_OPTIONS
+        )
+    if len(seeds) > 1:
+        raise ValueError("it names several hosts, but they are not a cluster.")
+    return client
+
+
+def _each_host(url: str) -> list[str]:
+    """The URL once for each of its hosts, which commas part."""
+    found = re.fullmatch(r"(\w+://(?:[^/?]*@)?)([^/?]*)(.*)", url)
+    return [found[1] + host + found[3] for host in found[2].split(",")] if found else [url]
 
 
 def answers(url: str) -> bool:

@@ -85,7 +85,7 @@ class Ledger(Generic[_Event]):
             for event in decide(draft):
                 self._layout.evolve(draft, event)
                 events.append(event)
-            if not events and not self._store.replica_wait:
+            if not events:
                 return []
             outcome = self._commit("", draft.read, draft.written, events)
             if outcome == b"done":
@@ -96,7 +96,7 @@ class Ledger(Generic[_Event]):
 
     def values(self, table: str, kind: type[_Value]) -> list[_Value]:
         """All of a table, which must be one that stays small."""
-        stored = self._store.client.hgetall(self.key(table))
+        stored = self._store.durably(self.key(table), "HGETALL", self.key(table))
         if not stored.pop(WHOLE.encode(), None) and self._store.client.exists(self.stream):
             self.mend(repair=True)
             return self.values(table, kind)
@@ -154,10 +154,13 @@ class Ledger(Generic[_Event]):
         }
 
     def _fetch(self, cells: Sequence[Cell]) -> list[bytes | None]:
-        pipeline = self._store.client.pipeline(transaction=False)
-        for table, key in cells:
-            (pipeline.zscore if table == self._layout.ranked else pipeline.hget)(self.key(table), key)
-        return [_encode(int(value)) if isinstance(value, float) else value for value in pipeline.execute()]
+        replies = self._store.read(
+            [
+                ("ZSCORE" if table == self._layout.ranked else "HGET", self.key(table), key)
+                for table, key in cells
+            ]
+        )
+        return [_encode(int(value)) if isinstance(value, float) else value for value in replies]
 
     def _commit(
         self,

@@ -117,4 +117,5 @@ class Lobby:
 
     def _announce(self, player: str, ticket_id: str) -> None:
         message = msgspec.msgpack.encode(news.TicketNews(ticket_id))
-        self._store.node_of(self.ledger.stream).publish(news.player_channel(player), message)
+        with self._store.reaching(self.ledger.stream) as node:
+            node.publish(news.player_channel(player), message)

@@ -13,7 +13,7 @@ from wye.domain.match import Match, Step, walk
 from wye.domain.refusals import NotFound
 from wye.store import codec
 from wye.store.connection import Script
-from wye.store.store import Store
+from wye.store.store import Command, Store
 
 Entry = tuple[bytes, dict[bytes, bytes]]
 
@@ -55,13 +55,7 @@ class Log:
     def catch_up_all(self, match_ids: Sequence[str]) -> list[tuple[Match, list[Step]] | Exception]:
         """As `catch_up`, in one round trip. A missing or broken log does not hold the others up."""
         known = [self.cached(match_id) for match_id in match_ids]
-        if self._store.replica_wait:
-            replies = list(map(self._read, match_ids, known))
-        else:
-            pipeline = self._store.client.pipeline(transaction=False)
-            for match_id, match in zip(match_ids, known, strict=True):
-                pipeline.xrange(self.key(match_id), match.version if match else "-")
-            replies = pipeline.execute()
+        replies = self._store.read(list(map(self._range, match_ids, known)))
         results: list[tuple[Match, list[Step]] | Exception] = []
         for match_id, match, entries in zip(match_ids, known, replies, strict=True):
             try:
@@ -127,9 +121,12 @@ class Log:
         return f"{self._store.match_key(match_id, 'done')}:{request}"
 
     def _read(self, match_id: str, known: Match | None) -> list[Entry]:
-        key = self.key(match_id)
-        entries: list[Entry] = self._store.durably(key, "XRANGE", key, known.version if known else "-", "+")
+        command = self._range(match_id, known)
+        entries: list[Entry] = self._store.durably(command[1], *command)
         return entries
+
+    def _range(self, match_id: str, known: Match | None) -> Command:
+        return "XRANGE", self.key(match_id), known.version if known else "-", "+"
 
     def _fold(self, match_id: str, known: Match | None, entries: list[Entry]) -> tuple[Match, list[Step]]:
         if known and entries and is_tip(entries[0], known.version, known.head):

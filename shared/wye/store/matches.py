@@ -27,7 +27,7 @@ class Matches:
 
     def create(self, match_id: str, decide: Callable[[str], list[ev.Event]]) -> Match:
         """`decide` is given the new secret. If the match exists already, it stands."""
-        steps = walk(None, decide(secrets.token_hex(32)), self._store.now())
+        steps = walk(None, decide(secrets.token_hex(32)), self._store.now(self._log.key(match_id)))
         return steps[-1].after if self._log.append(steps) else self._log.load(match_id)
 
     def command(self, match_id: str, decide: Decide, request: str | None = None) -> Match:

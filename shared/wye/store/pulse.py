@@ -1,19 +1,23 @@
 """The store's time, and the heartbeat whose gaps are the outages that clocks are credited for."""
 
 import logging
+import threading
 import time
+from collections.abc import Callable
 from functools import lru_cache
 
 from msgspec import Struct
 
+from wye.domain.clock import DAY
 from wye.domain.timing import Outage
 from wye.store.connection import STORE_FAULTS, Script
 from wye.store.store import Store
 
 GAP_MS = 1500
 """A longer silence is an outage."""
-_BEAT_MS = 400
+_BEAT_MS = 300
 _OUTAGES_KEPT = 256
+_WATCHED, _WATCHED_MS = "wye:watched", 365 * DAY
 _BEAT = Script("beat")
 
 logger = logging.getLogger(__name__)
@@ -41,13 +45,12 @@ class Pulse:
         return int(time.time() * 1000 + self._ahead_ms)
 
     def serving(self, partition: int) -> Moment:
-        """The time for a player's command, which itself shows that the service is up."""
+        """As `observing`, but seldom at the cost of a round trip: the time for a player's command."""
         reading = self._readings.get(partition)
         # No outage can be recorded within GAP_MS of a beat, so a reading that fresh knows them all.
-        if reading is None or _monotonic() + reading.offset - reading.beat >= GAP_MS:
-            self._beat([partition])
-            reading = self._readings[partition]
-        return Moment(int(_monotonic() + reading.offset), reading.outages)
+        if reading is None or (now := int(_monotonic() + reading.offset)) - reading.beat >= GAP_MS:
+            return self.observing(partition)
+        return Moment(now, reading.outages)
 
     def last_beat(self, partition: int) -> Moment:
         """The latest time at which the service was known to be up. No flag may fall after it."""
@@ -55,26 +58,42 @@ class Pulse:
         return Moment(int(beat or 0), _parse(outages or b""))
 
     def observing(self, partition: int) -> Moment:
-        """The time for an AI or an operator, who may act while players cannot."""
-        last, now = self.last_beat(partition), self._store.now()
+        """The time now, with the outage that may be going on: some can act while others cannot."""
+        last, now = self.last_beat(partition), self._store.now(self._store.key(partition, "pulse"))
+        self._readings[partition] = _Reading(now - _monotonic(), last.now, last.outages)
         going_on = ((last.now, now),) if last.now and now - last.now > GAP_MS else ()
         return Moment(now, last.outages + going_on)
 
-    def beat_for_ever(self) -> None:
+    def beat(self) -> None:
+        """Say that commands are being taken, unless something else that a player needs is down."""
+        store = self._store
+        # A player's token lies on any node, so one node's outage is that of every match.
+        store.require_whole()
+        left = store.client.pttl(_WATCHED)
+        args = [GAP_MS, _BEAT_MS // 2, _OUTAGES_KEPT, _WATCHED_MS - left if left > 0 else 0]
+        for group in store.groups:
+            keys = [store.key(partition, name) for partition in group for name in ("pulse", "outbox")]
+            _BEAT.run(store.client, keys, args)
+
+    def watch(self) -> None:
+        """Say that queries are being answered. The key's age tells when, whatever the nodes' clocks say."""
+        self._store.client.set(_WATCHED, 1, px=_WATCHED_MS)
+
+
+def keep_up(sign_of_life: Callable[[], None]) -> None:
+    """Give it again and again, for as long as this process lives."""
+
+    def repeat() -> None:
         while True:
-            for group in self._store.groups:
-                try:
-                    self._beat(group)
-                except STORE_FAULTS as fault:
-                    logger.debug("no heartbeat: %s", fault)
+            try:
+                sign_of_life()
+            except STORE_FAULTS as fault:
+                logger.debug("no heartbeat: %s", fault)
+            except Exception:
+                logger.exception("the heartbeat failed")
             time.sleep(_BEAT_MS / 1000)
 
-    def _beat(self, partitions: list[int]) -> None:
-        keys = [self._store.key(partition, "pulse") for partition in partitions]
-        now, *pulses = _BEAT.run(self._store.client, keys, [GAP_MS, _BEAT_MS // 2, _OUTAGES_KEPT])
-        offset = now - _monotonic()
-        for partition, (beat, outages) in zip(partitions, pulses, strict=True):
-            self._readings[partition] = _Reading(offset, beat, _parse(outages))
+    threading.Thread(target=repeat, name="pulse", daemon=True).start()
 
 
 def _monotonic() -> float:

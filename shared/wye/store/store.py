@@ -1,16 +1,28 @@
 """The store as a whole: its partitions, its fitness, and the wait for replicas."""
 
+import contextlib
+import time
 import zlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import redis
 
-from wye.store.connection import Client, Script
+from wye.store.connection import STORE_FAULTS, Client, Script
 
 LAYOUT = 1
 """The version of the keys and encodings."""
 META = "wye:meta"
 _REPLICA_WAIT_MS = 2000
+_REFUSING_SECONDS = 1
+_BARRIERS = [f"wye:{{b{tag}}}:barrier" for tag in range(4096)]
+_BARRIER_SECONDS = 86_400
+# A full store refuses SET but takes EXPIRE, so it can still answer reads.
+_TOUCH = (
+    "if redis.call('EXPIRE', KEYS[1], ARGV[1]) == 0 then redis.call('SET', KEYS[1], 1, 'EX', ARGV[1]) end"
+)
+
+Command = tuple[Any, ...]
 
 
 class UnfitStore(Exception):
@@ -27,6 +39,7 @@ class Store:
         self.client = client
         self.clustered = isinstance(client, redis.RedisCluster)
         self.replica_wait = replica_wait
+        self._refusing_until: dict[Client, float] = {}
         if not client.hexists(META, "partitions"):
             client.hsetnx(META, "layout", LAYOUT)
             client.hsetnx(META, "partitions", partitions)
@@ -46,12 +59,28 @@ class Store:
     def match_key(self, match_id: str, kind: str) -> str:
         return self.key(self.partition_of(match_id), f"{kind}:{match_id}")
 
-    def now(self) -> int:
-        seconds, microseconds = self.node_of(META).time()
+    def now(self, key: str = META) -> int:
+        """By the clock of the node that holds `key`."""
+        with self.reaching(key) as node:
+            seconds, microseconds = node.time()
         return int(seconds * 1000 + microseconds // 1000)
 
     def node_of(self, key: str) -> Client:
-        return self.client.get_node_from_key(key).redis_connection if self.clustered else self.client
+        if not self.clustered:
+            return self.client
+        return self.client.get_redis_connection(self.client.get_node_from_key(key))
+
+    @contextlib.contextmanager
+    def reaching(self, key: str) -> Iterator[Client]:
+        """The primary that holds `key`, for commands that a cluster client cannot route."""
+        try:
+            yield self.node_of(key)
+        except STORE_FAULTS:
+            if self.clustered:
+                # The client learns of a failover only from the commands that it routes itself.
+                with contextlib.suppress(*STORE_FAULTS):
+                    self.client.exists(key)
+            raise
 
     def memory_used(self) -> float:
         """The fullest node's share of its `maxmemory`, or 0 where there is no limit."""
@@ -70,20 +99,70 @@ class Store:
         """Run a command on `key`, and return only when the replicas hold all that it wrote or saw."""
         if not self.replica_wait:
             return self.client.execute_command(*command)
-        # WAIT covers only the writes of its own connection, so a read needs a write behind it.
-        pipeline = self.node_of(key).pipeline(transaction=False)
-        pipeline.execute_command(*command)
-        pipeline.set(key[: key.index("}") + 1] + ":barrier", 1, px=1000)
-        pipeline.wait(self.replica_wait, _REPLICA_WAIT_MS)
-        reply, _, replicas = pipeline.execute()
+        return self._confirmed(key, [command])[0]
+
+    def read(self, commands: Sequence[Command]) -> list[Any]:
+        """Run commands whose first argument is their key, and return only what the replicas hold too."""
+        if not self.replica_wait:
+            return _pipelined(self.client, commands)
+        by_node: dict[Client, list[int]] = {}
+        for index, command in enumerate(commands):
+            by_node.setdefault(self.node_of(command[1]), []).append(index)
+        replies: dict[int, Any] = {}
+        for indexes in by_node.values():
+            batch = [commands[index] for index in indexes]
+            replies.update(zip(indexes, self._confirmed(batch[0][1], batch), strict=True))
+        return [replies[index] for index in range(len(commands))]
+
+    def require_whole(self) -> None:
+        """Raise unless every primary takes a write, and its replicas confirm it where they must."""
+        for key in self._barriers().values() if self.clustered or self.replica_wait else ():
+            write = ("SET", key, 1, "EX", _BARRIER_SECONDS)
+            with self.reaching(key) as node:
+                if self.replica_wait:
+                    self._waiting(node, [write])
+                else:
+                    node.execute_command(*write)
+
+    def _confirmed(self, key: str, commands: Sequence[Command]) -> list[Any]:
+        with self.reaching(key) as node:
+            # If each request waited in vain, one node without replicas would stall a whole process.
+            if time.monotonic() < self._refusing_until.get(node, 0):
+                raise NotReplicated("the replicas did not answer a moment ago")
+            # WAIT covers only the writes of its own connection, so a read needs a write behind it.
+            barrier = self._barriers().get(node) or key[: key.index("}") + 1] + ":barrier"
+            return self._waiting(node, [*commands, ("EVAL", _TOUCH, 1, barrier, _BARRIER_SECONDS)])[:-1]
+
+    def _waiting(self, node: Client, commands: Sequence[Command]) -> list[Any]:
+        *replies, replicas = _pipelined(node, [*commands, ("WAIT", self.replica_wait, _REPLICA_WAIT_MS)])
         if replicas < self.replica_wait:
+            self._refusing_until[node] = time.monotonic() + _REFUSING_SECONDS
             raise NotReplicated(f"{replicas} of {self.replica_wait} replicas answered")
-        return reply
+        self._refusing_until.pop(node, None)
+        return replies
+
+    def _barriers(self) -> dict[Client, str]:
+        """A key on each primary."""
+        found: dict[Client, str] = {}
+        wanted = len(primaries(self.client))
+        for key in _BARRIERS:
+            found.setdefault(self.node_of(key), key)
+            if len(found) >= wanted:
+                break
+        return found
+
+
+def _pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
+    pipeline = client.pipeline(transaction=False)
+    for command in commands:
+        pipeline.execute_command(*command)
+    replies: list[Any] = pipeline.execute()
+    return replies
 
 
 def primaries(client: Client) -> list[Client]:
     clustered = isinstance(client, redis.RedisCluster)
-    return [node.redis_connection for node in client.get_primaries()] if clustered else [client]
+    return list(map(client.get_redis_connection, client.get_primaries())) if clustered else [client]
 
 
 def check_fitness(client: Client) -> None:

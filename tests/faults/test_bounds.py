@@ -1,0 +1,100 @@
+"""No request scans the store, and only primary data stays in it."""
+
+import re
+from collections import Counter
+
+from tests.faults.tour import take_the_tour
+from tests.support.people import ME, OPEN, ai, ok, start
+from wye.store import lists, lobby
+from wye_http import api
+
+LASTING = {
+    "wye:meta",
+    "wye:{n*}:name",
+    "wye:{u*}:player",
+    "wye:{u*}:matches",
+    "wye:{p*}:log:*",
+    "wye:{p*}:analysis:*",
+    *(f"wye:{{pool:*}}:{table}" for table in ("events", "standings", "facts", "board")),
+}
+"""Primary data, and the indexes over it."""
+BOUNDED = {
+    "wye:{p*}:outbox": 0,
+    "wye:{p*}:pulse": 3,
+    "wye:{lists}:finished:*": 2,
+    "wye:{lobby}:events": 1,
+    **{f"wye:{{lobby}}:{table}": 1 for table in ("waiting", "held", "closed", "unseated")},
+}
+"""The most entries that each holds when nobody is playing."""
+
+
+def kind_of(key):
+    key = re.sub(r"\{(pool:|p(?=\d)|u|n)[^}]*\}", r"{\1*}", key.decode())
+    return re.sub(r":(log|analysis|finished):.*", r":\1:*", key)
+
+
+def size_of(store, key):
+    return {b"stream": store.xlen, b"hash": store.hlen, b"zset": store.zcard}[store.type(key)](key)
+
+
+def test_all_but_primary_data_is_trimmed_or_expires(real_site, monkeypatch):
+    site, store = real_site, real_site.store
+    monkeypatch.setattr(lists, "FINISHED_KEPT", 2)
+    (ann, bo), _ = take_the_tour(site, monkeypatch)
+    for number in range(5):
+        view = start("yote", ann, bo)
+        view = ok(bo.act(ok(ann.act(view, "a1")), "b1"))
+        ok(ann.command(view, "resign", headers={"Idempotency-Key": f"resign {number}"}))
+    for view in ok(ann.get(f"/v1/players/{ann.id}/matches", status="active"))["matches"]:
+        ann.resign(view)
+    site.reader.pulse.watch()
+    site.backend.pulse.beat()
+    site.sweep()
+    site.worker.lobby.forget(site.worker.store.now() + lobby.KEPT + 1000)
+
+    kept = [key for key in store.scan_iter() if store.ttl(key) == -1 and kind_of(key) not in LASTING]
+    assert set(map(kind_of, kept)) == set(BOUNDED)
+    assert [key for key in kept if size_of(store, key) > BOUNDED[kind_of(key)]] == []
+    assert not any(store.xpending(key, "relay")["pending"] for key in store.scan_iter("*:outbox"))
+    expiring = {key.split(b":")[2] for key in store.scan_iter("wye:{*") if 0 < store.ttl(key) <= 86_400}
+    assert expiring >= {b"view", b"done", b"request", b"hint"}
+    assert {key for key in site.broker.scan_iter() if site.broker.ttl(key) == -1} <= {
+        b"wye:present",
+        b"wye:timings",
+    }
+
+
+def calls(store):
+    return Counter({name: stats["calls"] for name, stats in store.info("commandstats").items()})
+
+
+def test_no_request_or_worker_scans_the_keys(real_site, monkeypatch):
+    before = calls(real_site.store)
+    take_the_tour(real_site, monkeypatch)
+    used = calls(real_site.store) - before
+    assert used["cmdstat_xadd"] and not used.keys() & {"cmdstat_scan", "cmdstat_keys"}
+
+
+def test_a_query_reads_no_more_when_there_are_more_matches(real_site):
+    site = real_site
+    ann, bo, crowd = site.people(3)
+    parts = {"match_id": start("yote", ann, bo)["id"], "player_id": ann.id, "game": "yote"}
+    parts["ticket_id"] = ok(ann.post("/v1/tickets", {"game": "yote"}))["id"]
+    queries = [one.path for one in api.endpoints() if one.method == "GET" and not one.path.endswith("stream")]
+
+    def bytes_read(more_matches):
+        for _ in range(more_matches):
+            crowd.create("yote", ME, OPEN, clock={"initial": 60})
+            crowd.create("yote", ME, ai())
+        site.work()
+        read = {}
+        for path in queries:
+            site.restart()
+            ann.http = site.http
+            before = site.store.info("stats")["total_net_output_bytes"]
+            assert ann.get(path.format_map(parts)).status_code < 500 or path == "/readyz"
+            read[path] = site.store.info("stats")["total_net_output_bytes"] - before
+        return read
+
+    few, many = bytes_read(60), bytes_read(240)
+    assert {path for path in queries if many[path] > 1.2 * few[path] + 500} == set()

@@ -1,0 +1,131 @@
+"""Both services and the workers in this process, on a real cluster of three primaries with replicas."""
+
+import contextlib
+import time
+
+import pytest
+
+from tests.chaos.stores import Cluster, soon
+from tests.faults.tour import take_the_tour
+from tests.support.people import ok, play, refused, start
+from tests.support.processes import run_wye
+from tests.support.site import Site
+from wye.store import store as stores
+from wye.store.connection import connect, connect_store
+from wye.store.players import player_key
+from wye.store.pulse import GAP_MS
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as servers:
+        yield servers
+
+
+@pytest.fixture
+def site(cluster, tmp_path):
+    cluster.settle()
+    store, broker = connect_store(cluster.settings["store_url"]), connect(cluster.settings["broker_url"])
+    return Site(store, broker, partitions=8, replica_wait=1, key_file=str(tmp_path / "keys.json"))
+
+
+def holder(cluster, site, key):
+    port = site.store.get_node_from_key(key).port
+    return next(node for node in cluster.nodes if node.port == port)
+
+
+def accepted(send):
+    """The first reply that is not a 503."""
+    return ok(soon(lambda: (reply := send()).status_code != 503 and reply))
+
+
+def test_every_feature_works(cluster, site, monkeypatch):
+    take_the_tour(site, monkeypatch)
+    assert all(primary.client.dbsize() > 5 for primary in cluster.primaries())
+    audit = run_wye("audit", store_url=cluster.settings["store_url"], replica_wait=1)
+    assert audit.returncode == 0 and "no faults" in audit.stdout, audit.stdout + audit.stderr
+
+
+def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site, monkeypatch):
+    ann, bo = site.people(2)
+    view = start("yote", ann, bo)
+    site.work()
+    key, path = site.backend.log.key(view["id"]), f"/v1/matches/{view['id']}"
+    primary = holder(cluster, site, key)
+    news = primary.client.pubsub(ignore_subscribe_messages=True)
+    news.psubscribe("wye:match:*")
+    with cluster.cut(primary), monkeypatch.context() as patch:
+        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
+        patch.setattr(stores, "_REFUSING_SECONDS", 0)
+        assert refused(ann.act(view, "c3")) == (503, "not_replicated")
+        assert primary.client.xlen(key) == 3, "the primary has the move"
+        for reply in (ann.act(view, "c3"), *(bo.get(path + part) for part in ("", "/events", "/stream"))):
+            assert refused(reply) == (503, "not_replicated")
+        with pytest.raises(stores.NotReplicated):
+            site.work()
+        assert not any(news.get_message(timeout=0.1) for _ in range(2))
+    assert accepted(lambda: ann.act(view, "c3"))["ply"] == 1 and primary.client.xlen(key) == 3
+    site.sweep()
+    assert news.get_message(timeout=5)
+
+
+def test_a_pairing_makes_no_match_before_a_replica_has_it(cluster, site, monkeypatch):
+    people = site.people(2)
+    tickets = [ok(person.post("/v1/tickets", {"game": "yinsh"})) for person in people]
+    lobby, before = site.worker.lobby, site.logs()
+    with monkeypatch.context() as patch, contextlib.ExitStack() as stack:
+        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
+        patch.setattr(stores, "_REFUSING_SECONDS", 0)
+        commit = lobby.ledger._commit
+
+        def cut_first(*args):
+            stack.enter_context(cluster.cut(holder(cluster, site, lobby.ledger.stream)))
+            return commit(*args)
+
+        patch.setattr(lobby.ledger, "_commit", cut_first)
+        for step in (site.pair, lobby.unseated):
+            with pytest.raises(stores.NotReplicated):
+                step()
+        assert refused(people[0].get(f"/v1/tickets/{tickets[0]['id']}"))[0] == 503
+        assert site.logs() == before
+    cluster.settle()
+    site.sweep()
+    assert ok(people[0].get(f"/v1/tickets/{tickets[0]['id']}"))["status"] == "matched"
+
+
+def test_a_full_primary_still_answers_reads(cluster, site):
+    ann, bo = site.people(2)
+    view = start("yote", ann, bo)
+    with cluster.full(holder(cluster, site, site.backend.log.key(view["id"]))):
+        assert refused(ann.act(view, "c3")) == (503, "store_full")
+        assert len(bo.events(view)) == view["version"]
+
+
+def test_a_failover_loses_no_move_and_costs_no_time_on_any_node(cluster, site):
+    """The node that fails holds the token of the player to act, and only some of the matches."""
+    ann, bo = site.people(2)
+    primary = holder(cluster, site, player_key(ann.id))
+    replica, views, holders = cluster.replica_of(primary), [], set()
+    while len(holders) < 3:
+        views.append(play(start("yote", ann, bo, clock={"initial": 600}), [ann, bo], actions=2))
+        holders.add(holder(cluster, site, site.backend.log.key(views[-1]["id"])))
+    site.work()
+    site.backend.pulse.beat()
+    primary.kill()
+    began = time.monotonic()
+
+    def beat():
+        site.backend.pulse.beat()
+        return True
+
+    soon(lambda: replica.is_primary or not beat())
+    assert soon(lambda: connect_store(f"{primary.url},127.0.0.1:{replica.port}").exists(player_key(ann.id)))
+    primary.start()
+    soon(beat)
+    down_ms = (time.monotonic() - began) * 1000
+    for view in views:
+        mine = accepted(lambda one=view: ann.get(f"/v1/matches/{one['id']}"))
+        assert mine["head"] == view["head"]
+        accepted(lambda one=mine: ann.act(one, one["legal_actions"][0]))
+        credits = [event["ms"] for event in ann.events(view) if event["type"] == "credited"]
+        assert sum(credits) > down_ms - GAP_MS > 0

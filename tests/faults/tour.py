@@ -1,0 +1,44 @@
+"""A visit to every feature, for any shape of store."""
+
+from tests.support.people import ME, ai, ok, play
+from wye_worker import adviser
+
+
+def take_the_tour(site, monkeypatch):
+    """Gives the players and a rated match that they finished."""
+    monkeypatch.setattr(adviser, "MOST_SECONDS", 0.02)
+    monkeypatch.setattr(adviser, "ANALYSIS_SECONDS", 0.1)
+    ann, bo = people = site.members(2)
+    ok(ann.post("/v1/sessions", {"name": ann.name, "password": "a long secret"}))
+    token = ok(ann.post("/v1/me/tokens", {"name": "a bot"}, headers={"Idempotency-Key": "one"}))
+    assert len(ok(ann.get("/v1/me/tokens"))["tokens"]) == 3
+    ok(ann.delete(f"/v1/me/tokens/{token['id']}"))
+    ok(site.person().delete("/v1/me", {}))
+
+    terms = {"game": "yinsh", "rated": True, "clock": {"initial": 600}}
+    tickets = [ok(person.post("/v1/tickets", terms)) for person in people]
+    site.pair()
+    rated = {"id": ok(ann.get(f"/v1/tickets/{tickets[0]['id']}"))["match"]}
+    play(rated, people, actions=16)
+    bo.resign(rated)
+    site.work()
+    seat = ann.view(rated)["seats"][ann.view(rated)["you"]]
+    assert seat["rating_change"] > 0
+    assert ok(bo.get(f"/v1/players/{ann.id}"))["ratings"]
+    ok(bo.get("/v1/leaderboards/yinsh"))
+    assert rated["id"] in [one["id"] for one in ok(bo.get("/v1/matches", status="finished"))["matches"]]
+    assert [one["id"] for one in ok(bo.get(f"/v1/players/{ann.id}/matches"))["matches"]] == [rated["id"]]
+    with bo.follow(rated) as stream:
+        assert [message["end"] for _, message in stream] == [True]
+    record = ok(bo.get(f"/v1/matches/{rated['id']}/record"))
+    assert ok(ann.post("/v1/imports", record))["imported"]
+
+    lesson = play(ann.create("yspahan", ME, ai(), ai()), [ann], actions=4, between=site.work)
+    site.work()
+    ok(ann.command(lesson, "hint"))
+    ok(ann.command(rated, "analysis"))
+    site.sweep()
+    assert ok(ann.get(f"/v1/matches/{lesson['id']}/hint"))["action"] in ann.view(lesson)["legal_actions"]
+    assert ok(bo.get(f"/v1/matches/{rated['id']}/analysis"))["analysis"]["decisions"]
+    assert site.stranger.get("/metrics").is_success
+    return people, rated
