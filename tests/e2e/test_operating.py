@@ -76,7 +76,9 @@ def test_a_club_is_rebuilt_and_saved_during_play_and_moves_to_a_running_server(t
 
     with Up(tmp_path / "new") as new:
         wye("restore", file, "--data", new.data)
-        assert "no faults" in wye("audit", "--data", new.data)
+        said = wye("audit", "--data", new.data)
+        assert "no faults" in said
+        assert "Auditing: 100%" in said
         wye("verify", record, "--key", download(new, "/v1/keys", tmp_path / "keys.json"))
         for person in people:
             person.http = new.http

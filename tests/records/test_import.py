@@ -2,6 +2,7 @@ import contextlib
 import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -180,7 +181,7 @@ def test_options_come_from_the_file_or_the_caller():
     actions = actions_of(blitz)
     for record in (
         imported(sgf(commands_for(moves_of(blitz)), "SU[Yinsh-Blitz]")),
-        imported("Game: YINSH\nOptions: blitz=true\n" + " ".join(actions)),
+        imported("Game: YINSH  # a short one\nOptions: blitz=true\n" + " ".join(actions)),
         imported(json.dumps({"game": "yinsh", "options": {"preset": "blitz"}, "actions": actions})),
         imported(" ".join(actions), "yinsh", blitz=True),
     ):
@@ -275,6 +276,13 @@ def test_whoever_starts_takes_the_first_seat():
     assert (record["names"], moves_of(record)) == (["Björn", "Zoë"], [(0, "e5"), (1, "e6")])
 
 
+def test_the_examples_in_the_docs_are_read():
+    page = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
+    listed, turns = (imported(source) for source in re.findall(r"```\n((?:Game|1\.).*?)```", page, re.DOTALL))
+    assert (listed["names"], result_of(listed)["winners"]) == (["Awa", "Moussa"], [0])
+    assert actions_of(turns)[-2:] == ["g8", "h7-g7"]
+
+
 def test_a_name_is_one_short_line_of_text():
     source = sgf(PLACED).replace("Zoë", "<b>\n\u202e\x85" + "z" * 100)
     assert imported(source)["names"][0] == "<b> " + "z" * 58
@@ -285,6 +293,7 @@ def test_a_name_is_one_short_line_of_text():
     [
         (sgf([(0, "place wr E 5"), (1, "place br E 5")]), 7, "e5 holds a ring"),
         (sgf([(1, "place br E 5")]), 6, "seat 0 is to act, not seat 1"),
+        (sgf([(0, "place wr E 5"), (1, "place wr E 6")]), 7, "the other player's pieces"),
         (sgf([(0, "edit")]), 6, "'0 edit' is unknown"),
         (sgf([(0, "drop board E 5")]), 6, "out of place"),
         (sgf([(0, "resign"), (1, "place br E 5")]), 7, "already over"),

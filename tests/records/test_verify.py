@@ -313,6 +313,16 @@ def test_a_flag_falls_at_the_very_millisecond():
     assert refusal(late(played, 1).append(legal(played)).record()).event == played.match.version
 
 
+def test_a_match_ends_at_the_limit_on_its_length_and_nowhere_else(monkeypatch):
+    longer = Played("yspahan", 3).play(40).record()
+    with monkeypatch.context() as patch:
+        patch.setattr(play, "MOST_PLIES", 20)
+        stopped = Played("yspahan", 3).play().record()
+        assert verify(stopped).match.ending.reason == "too_long"
+        assert refusal(longer).event == stopped["count"]
+    assert refusal(stopped).event == stopped["count"]
+
+
 def test_an_illegal_action_is_refused_with_its_rule():
     record = finished("yinsh")
     record["events"][4]["action"] = record["events"][3]["action"]
@@ -360,6 +370,8 @@ def test_a_forger_cannot_stop_in_the_middle_of_a_command(game):
         {"imported": True},
         {"clock": {"initial": 60, "days": 1}},
         {"clock": {}},
+        {"clock": {"initial": 60}},
+        {"seats": [{"kind": "invite", "player": ZOE, "guest": True}, {"kind": "open"}]},
         {"seats": [{"kind": "open"}]},
         {"seats": [{"kind": "player", "player": ZOE}] * 2},
         {"seats": [{"kind": "player"}, {"kind": "open"}]},

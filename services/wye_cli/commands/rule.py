@@ -14,11 +14,18 @@ _DONE = {
 }
 
 
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "operator"
+
+
 @click.command("rule")
 @click.argument("ruling", type=click.Choice(list(_DONE), case_sensitive=False), metavar="RULING")
 @click.argument("match_id", metavar="MATCH")
 @click.option("--why", required=True, help="The reason. It is public, and stays in the record for ever.")
-@click.option("--by", default=getpass.getuser, show_default="your login name", help="Who rules. Also public.")
+@click.option("--by", default=_login, show_default="your login name", help="Who rules. Also public.")
 @click.option("--seat", type=int, help="For add-time: who gets it, from 0.")
 @click.option("--seconds", type=int, help="For add-time: how much.")
 @data_option

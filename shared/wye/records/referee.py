@@ -234,7 +234,7 @@ def _check_setup(created: ev.Created, seats: int) -> None:
             pass
         case ev.Clock(initial=None, increment=None, days=int(days)) if days > 0:
             pass
-        case ev.Clock(initial=int(initial), increment=more, days=None) if initial > 0 and (more or 0) >= 0:
+        case ev.Clock(initial=int(initial), increment=int(more), days=None) if initial > 0 and more >= 0:
             pass
         case _:
             raise _Objection("a clock has either an initial time and an increment, or days")
@@ -247,7 +247,7 @@ def _tidy_seat(seat: ev.Seat) -> ev.Seat:
     if seat.kind == "ai" and seat.level in _AI_LEVELS:
         return ev.Seat("ai", level=seat.level)
     if seat.kind in ("player", "invite") and seat.player:
-        return ev.Seat(seat.kind, seat.player, seat.guest)
+        return ev.Seat(seat.kind, seat.player, seat.guest and seat.kind == "player")
     raise _Objection("a seat is open, or has a player, or an AI of level 1 to 8")
 
 

@@ -66,6 +66,8 @@ class _Game:
         self._lifted: tuple[int, str] | None = None
         """The seat that holds a ring, and the point that it came from or `_SUPPLY`."""
         self._confirmed = 0
+        self._white: int | None = None
+        """The player who has moved the white pieces."""
 
     def hear(self, line: int, player: int, value: str) -> None:
         words = value.lower().split()
@@ -74,6 +76,11 @@ class _Game:
             return
         command = " ".join(words[1:] if words and words[0].isdecimal() else words)
         words = _POINT.sub(r"\1\2", command[:100]).split()
+        if words[:1] in (["place"], ["remove"]) and len(words) > 1:
+            white = player ^ words[1].startswith("b")
+            if self._white not in (None, white):
+                raise Unreadable(f"P{player} uses the other player's pieces in {value[:40]!r}", line)
+            self._white = white
         if not self._obey(line, player ^ self._first, words):
             raise Unreadable(f"the command {value[:40]!r} is unknown or out of place", line)
 

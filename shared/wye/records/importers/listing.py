@@ -52,7 +52,7 @@ def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> It
         if not (header := _HEADER.fullmatch(line)):
             yield number, line.partition("#")[0].strip().lower().translate(_TYPOGRAPHY)
             continue
-        name, value = header[1].lower(), header[2]
+        name, value = header[1].lower(), header[2].partition("#")[0].strip()
         if name == "game":
             if transcript.game:
                 raise Unreadable("a second game begins here. Import one at a time", number)
@@ -62,7 +62,7 @@ def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> It
         elif name == "result":
             transcript.result = Move(number, value.lower())
         elif name in _SEATS or name.startswith("seat"):
-            transcript.names[_SEATS[name] if name in _SEATS else int(name[-1])] = value
+            transcript.names[_SEATS[name] if name in _SEATS else int(name[-1])] = header[2]
 
 
 def _read_rows(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None:
