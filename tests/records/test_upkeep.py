@@ -1,9 +1,11 @@
 """The audit, the rebuild and backups, on a real store with the services in this process."""
 
+import contextlib
 import gzip
 import io
 import random
 import tracemalloc
+import zlib
 
 import msgspec
 import pytest
@@ -377,5 +379,8 @@ def test_a_damaged_backup_is_refused(club):
     for at in [len(whole) - 1, len(whole) - 6, *rng.sample(range(10, len(whole) - 10), 100)]:
         damaged += [whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]]
     for data in damaged:
+        with contextlib.suppress(OSError, EOFError, zlib.error):
+            if gzip.decompress(data) == gzip.decompress(whole):
+                continue  # Now and then a changed byte spells the same contents.
         with pytest.raises(Invalid):
             backup.inspect(io.BytesIO(data))
