@@ -2,7 +2,9 @@
 
 import contextlib
 import time
+from collections import deque
 from collections.abc import Generator, Iterator
+from typing import Literal
 
 from wye.domain.lobby import Fate
 from wye.domain.refusals import NotFound
@@ -22,6 +24,8 @@ class PlayerStream:
         self._backend, self._player, self._watched = backend, player or "nobody", watched
         self._running: dict[str, int] = {}
         """The version last sent of each match that is not over."""
+        self._ended: deque[str] = deque(maxlen=16)
+        """The heads last sent of matches that are over, since one can be heard of on two channels."""
         self._waiting: set[str] = set()
         self._present_at = 0.0
 
@@ -62,16 +66,17 @@ class PlayerStream:
     def _match_changed(self, heard: news.MatchNews) -> Iterator[bytes]:
         projection = heard.projection
         sent = self._running.get(projection.public.id, 0)
-        if projection.public.version <= sent:
+        if projection.public.version <= sent or projection.public.head in self._ended:
             return
         view = projection.view(self._player, self._backend.players.find_recent(projection.players))
         self._running[view.id] = view.version
         if view.over:
             del self._running[view.id]
+            self._ended.append(view.head)
         events = [event.to(view.you, view.over) for event in heard.events if event.version > sent]
-        yield sse.frame(api.MatchChanged(view, events, self._asks(view)))  # type: ignore[arg-type]
+        yield sse.frame(api.MatchChanged(view, events, self._asks(view)))
 
-    def _asks(self, view: View) -> str | None:
+    def _asks(self, view: View) -> Literal["turn", "invitation"] | None:
         invited = any(seat.kind == "invite" and seat.player == self._player for seat in view.seats)
         return "turn" if view.legal_actions else "invitation" if invited and not view.over else None
 

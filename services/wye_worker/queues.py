@@ -10,6 +10,7 @@ from celery import Celery
 from kombu.transport import redis as transport
 
 from wye.settings import Settings
+from wye.store.broker import LATER
 from wye.store.connection import SentinelAddress
 
 Send = Callable[..., None]
@@ -20,6 +21,7 @@ QUEUES = {
     "settle": "tend",
     "seat": "tend",
     "think": "think",
+    "exhibit": "think",
     "hint": "think",
     "analyse": "analyse",
 }
@@ -32,6 +34,8 @@ _TRANSPORT_OPTIONS = {
     "socket_timeout": 5,
     "socket_connect_timeout": 2,
     "max_retries": 0,
+    "priority_steps": [0, LATER],
+    "sep": ":",
 }
 
 
@@ -61,7 +65,8 @@ def make_celery(settings: Settings) -> Celery:
 
 def sender(app: Celery) -> Send:
     def send(task: str, *args: object) -> None:
-        app.send_task(task, (time.time(), *args), queue=QUEUES[task], ignore_result=True)
+        priority = LATER if task == "exhibit" else 0
+        app.send_task(task, (time.time(), *args), queue=QUEUES[task], priority=priority, ignore_result=True)
 
     return send
 

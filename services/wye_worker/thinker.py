@@ -21,7 +21,8 @@ logger = logging.getLogger(__name__)
 
 def wake(backend: Backend, send: Send, match: Match) -> None:
     if backend.broker.first_to(f"think:{match.id}:{match.ply}", _ASK_AGAIN_MS):
-        send("think", match.id, match.ply)
+        # Where the AI only plays itself, nobody is kept waiting.
+        send("think" if match.players else "exhibit", match.id, match.ply)
 
 
 def think(backend: Backend, send: Send, match_id: str, ply: int) -> None:

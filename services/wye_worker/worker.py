@@ -24,6 +24,7 @@ TASKS: dict[str, Callable[..., None]] = {
     "settle": sweeper.settle,
     "seat": matcher.seat,
     "think": thinker.think,
+    "exhibit": thinker.think,
     "hint": adviser.hint,
     "analyse": adviser.analyse,
 }

@@ -133,3 +133,9 @@ def test_a_leaderboard_is_paged_and_leaves_out_the_banned(site):
     assert [one["rank"] for one in first["players"] + second["players"]] == [1, 2, 3] and second[
         "next"
     ] is None
+
+
+def test_a_rating_history_does_not_give_away_a_private_match(site):
+    ann, bo = site.members(2)
+    view, path = win(site, ann, bo, private=True), f"/v1/players/{ann.id}/ratings/yote"
+    assert [ok(one.get(path))["history"][0]["match"] for one in (ann, site.stranger)] == [view["id"], None]

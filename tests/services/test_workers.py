@@ -4,7 +4,8 @@ import redis
 from tests.support.people import ME, ai, ok, play, start
 from wye import ai as engines
 from wye.settings import Settings
-from wye_worker import queues
+from wye.store.broker import Broker
+from wye_worker import projector, queues
 
 
 def acted(person, view):
@@ -99,3 +100,14 @@ def test_a_closed_kombu_channel_raises_what_celery_recovers_from():
     channel.connection = None
     with pytest.raises(redis.ConnectionError):
         channel._connparams()
+
+
+def test_people_are_answered_before_the_ai_plays_itself(site, real_site, shared_store):
+    ann = site.person()
+    ann.create("yote", ai(), ai()), ann.create("yote", ai(), ME)
+    celery = queues.make_celery(Settings(store_url=shared_store.url))
+    while site.relay():
+        projector.project(site.worker, queues.sender(celery), *site.tasks.pop()[1])
+    assert Broker(shared_store.client).queued("think") == 2
+    with celery.connection() as connection, connection.SimpleQueue("think", no_ack=True) as queue:
+        assert [queue.get(timeout=5).payload["task"] for _ in "ab"] == ["think", "exhibit"]

@@ -44,7 +44,7 @@ class Leaderboard(Struct):
 
 
 class RatingChange(Struct):
-    match: str
+    match: Annotated[str | None, Meta(description="Null for somebody else's private match.")]
     at: int
     rating: int
     change: int

@@ -29,9 +29,10 @@ def history(call: Call, player_id: str, game: str) -> api.RatingHistory:
     changes = []
     for point in points:
         old, new = point.change.before, point.change.after
+        match_id = None if point.private and call.viewer != player_id else point.match
         changes.append(
             api.RatingChange(
-                point.match, point.at, new.rating, new.rating - old.rating, new.provisional, point.refund
+                match_id, point.at, new.rating, new.rating - old.rating, new.provisional, point.refund
             )
         )
     oldest = points[-1].change.after.changes if points else 1

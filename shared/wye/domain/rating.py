@@ -55,6 +55,7 @@ class Rated(Struct, frozen=True, array_like=True, tag=0):
     at: int
     line: str
     changes: tuple[Change, ...]
+    private: bool
 
 
 class Refunded(Struct, frozen=True, array_like=True, tag=1):
@@ -63,6 +64,7 @@ class Refunded(Struct, frozen=True, array_like=True, tag=1):
     match: str
     at: int
     changes: tuple[Change, ...]
+    private: bool
 
 
 class Point(Struct, frozen=True, array_like=True):
@@ -72,6 +74,7 @@ class Point(Struct, frozen=True, array_like=True):
     at: int
     change: Change
     refund: bool
+    private: bool
 
 
 Event = Rated | Refunded
@@ -100,15 +103,15 @@ def decide(book: Book, match: Match) -> list[Event]:
         refunds = tuple(
             _undo(standing(book, one.player), one) for one in (counted.changes if counted else ())
         )
-        return [Refunded(match.id, match.at, refunds)]
+        return [Refunded(match.id, match.at, refunds, match.setup.private)]
     if counted:
         return []
     line, players = _line(match), match.players
     if book.get(FACTS, f"l:{line}", bool):
-        return [Rated(match.id, match.at, line, ())]
+        return [Rated(match.id, match.at, line, (), match.setup.private)]
     before = [standing(book, player) for player in players]
     changes = map(Change, players, before, rate(before, result.places(match)))
-    return [Rated(match.id, match.at, line, tuple(changes))]
+    return [Rated(match.id, match.at, line, tuple(changes), match.setup.private)]
 
 
 def evolve(book: Book, event: Event) -> None:
@@ -118,7 +121,8 @@ def evolve(book: Book, event: Event) -> None:
     else:
         book.put(FACTS, f"v:{event.match}", True)
     for change in event.changes:
-        now, point = change.after, Point(event.match, event.at, change, isinstance(event, Refunded))
+        now = change.after
+        point = Point(event.match, event.at, change, isinstance(event, Refunded), event.private)
         book.put(STANDINGS, change.player, now)
         book.put(BOARD, change.player, now.mu + _ESTABLISHED * (not now.provisional) if now.matches else None)
         book.put(FACTS, f"h:{change.player}:{now.changes}", point)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from wye.store.connection import STORE_FAULTS, Client
 
+LATER = 9
+"""The priority of tasks that wait for all others in their queue."""
 PRESENCE_MS = 60_000
 _ALIVE_MS = 10_000
 
@@ -30,7 +32,7 @@ class Broker:
         self.client.set(f"wye:alive:{role}", 1, px=_ALIVE_MS)
 
     def queued(self, role: str) -> int:
-        return int(self.client.llen(role))
+        return sum(self.client.pipeline(transaction=False).llen(role).llen(f"{role}:{LATER}").execute())
 
     def is_alive(self, role: str) -> bool:
         return bool(self.client.exists(f"wye:alive:{role}"))
