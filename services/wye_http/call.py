@@ -70,7 +70,7 @@ class Call:
         """The reply to a command, which does not wait for a worker."""
         with contextlib.suppress(*STORE_FAULTS):
             self.backend.ratings.settle(match)  # The projector does it too, should this fail.
-        projection = self.backend.views.of(match)
+        projection = self.backend.views.of(match, only=self.me.id)
         known = self.backend.players.find_recent(projection.players) | {self.me.id: self.me}
         return projection.view(self.me.id, known)
 

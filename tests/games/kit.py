@@ -147,6 +147,7 @@ def check_immutable(game, state, action):
 def check_view(game, state, viewer, rng):
     """A view is plain JSON, fits the schema, and holds enough to rebuild what its viewer knows."""
     view = state.view(viewer)
+    assert game.has_chance or view == state.view(None)
     assert json.loads(json.dumps(view, allow_nan=False)) == view
     jsonschema.Draft202012Validator(game.board_schema).validate(view)
     twin = game.from_view(state.options, json.loads(json.dumps(view)), rng)

@@ -104,13 +104,15 @@ class Projection(Struct, frozen=True, array_like=True):
         return replace(view, legal_actions=self.legal_actions, forced_action=self.forced_action)
 
 
-def project(match: Match, counted: Rated | None = None) -> Projection:
+def project(match: Match, counted: Rated | None = None, only: str | None = None) -> Projection:
+    """With `only`, the work for other players is saved, and they would get a spectator's view."""
     public, state = _public_view(match), match.state
     if counted and public.rated:
         public = _with_ratings(public, counted)
-    boards = {index: state.view(index) for index, seat in enumerate(match.seats) if seat.kind == "player"}
-    boards = {index: board for index, board in boards.items() if board != public.board}
-    if match.on_the_clock is None or match.ai_to_act:
+    seats = [i for i, seat in enumerate(match.seats) if seat.kind == "player" and only in (None, seat.player)]
+    boards = {seat: state.view(seat) for seat in seats} if match.game.has_chance else {}
+    boards = {seat: board for seat, board in boards.items() if board != public.board}
+    if match.on_the_clock not in seats or match.ai_to_act:
         return Projection(public, boards, [], None)
     legal = state.legal_actions()
     return Projection(public, boards, legal, state.forced_action() if len(legal) == 1 else None)

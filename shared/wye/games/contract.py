@@ -112,6 +112,7 @@ class Game(ABC):
     seat_counts: ClassVar[tuple[int, ...]] = (2,)
     """A game with several counts takes the one to use from an option named `players`."""
     has_chance: ClassVar[bool] = False
+    """Only what chance deals can be hidden, so a game without it has one view for everybody."""
     option_list: ClassVar[tuple[Option, ...]] = ()
     presets: ClassVar[Mapping[str, Options]] = {"default": {}}
     endings: ClassVar[Mapping[str, str]]

@@ -28,8 +28,8 @@ class Views:
     def __init__(self, store: Store, log: Log, ratings: Ratings) -> None:
         self._store, self._log, self._ratings = store, log, ratings
 
-    def of(self, match: Match) -> Projection:
-        return project(match, self._ratings.counted(match))
+    def of(self, match: Match, only: str | None = None) -> Projection:
+        return project(match, self._ratings.counted(match), only)
 
     def get(self, match_id: str) -> Projection:
         """Always as new as the log."""

@@ -104,12 +104,25 @@ def can_move(own_rings: int, rings: int, markers: int) -> bool:
     return any(next(destinations(start, rings, markers), 0) for start in each(own_rings))
 
 
+def _empty_diagram() -> tuple[list[str], dict[int, int]]:
+    """Its characters, and where among them each point lies."""
+    text, places = "", {}
+    for number in range(len(COLUMNS), 0, -1):
+        text += f"{number:2}"
+        for point in (1 << (column * _STRIDE + number) for column in range(len(COLUMNS))):
+            text += " ." if point in NAMES else "  "
+            places[point] = len(text) - 1
+        text = text.rstrip() + "\n"
+    return list(text + "   " + " ".join(COLUMNS)), places
+
+
+_EMPTY_DIAGRAM, _PLACES = _empty_diagram()
+
+
 def diagram(pieces: Mapping[str, int]) -> list[str]:
     """Lines of text that show each set of points as its symbol, and the other points as dots."""
-    symbols = {point: symbol for symbol, points in pieces.items() for point in each(points)}
-    lines = []
-    for number in range(len(COLUMNS), 0, -1):
-        points = (1 << (column * _STRIDE + number) for column in range(len(COLUMNS)))
-        cells = " ".join(symbols.get(point, ".") if point in NAMES else " " for point in points)
-        lines.append(f"{number:2} {cells}".rstrip())
-    return [*lines, "   " + " ".join(COLUMNS)]
+    characters = _EMPTY_DIAGRAM.copy()
+    for symbol, points in pieces.items():
+        for point in each(points):
+            characters[_PLACES[point]] = symbol
+    return "".join(characters).split("\n")
