@@ -5,13 +5,13 @@ from wye.store.backend import Backend
 from wye.store.connection import STORE_FAULTS
 
 LONGEST_WAIT_SECONDS = 30
-_LONGEST_SILENCE_MS = 5000
+_LONGEST_SILENCE_SECONDS = 5
 _NEEDED_FOR_PLAY = ("project", "tend", "think")
 
 
 def troubles(backend: Backend) -> list[str]:
     found = []
-    if backend.store.now() - backend.pulse.last_beat(0).now > _LONGEST_SILENCE_MS:
+    if heartbeat_age(backend) > _LONGEST_SILENCE_SECONDS:
         found.append("Clocks are stopped: the command service, a projector or part of the store is down.")
     try:
         alive = workers_alive(backend)
@@ -27,6 +27,10 @@ def troubles(backend: Backend) -> list[str]:
 
 def workers_alive(backend: Backend) -> dict[str, bool]:
     return {role: backend.broker.is_alive(role) for role in ROLES}
+
+
+def heartbeat_age(backend: Backend) -> float:
+    return _seconds_since(backend, backend.pulse.last_beat(0).now)
 
 
 def projection_lag(backend: Backend) -> float:

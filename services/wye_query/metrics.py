@@ -42,6 +42,8 @@ class _Collector:
         lag, owed = health.projection_lag(self._backend), health.oldest_owed(self._backend)
         yield GaugeMetricFamily("wye_projection_lag_seconds", "Age of the oldest unprojected command.", lag)
         yield GaugeMetricFamily("wye_oldest_owed_move_seconds", "Age of the oldest owed AI move.", owed)
+        silence = health.heartbeat_age(self._backend)
+        yield GaugeMetricFamily("wye_heartbeat_age_seconds", "Time since clocks last ran.", silence)
         used = self._backend.store.memory_used()
         yield GaugeMetricFamily("wye_store_memory_ratio", "The fullest node's share of its maxmemory.", used)
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import click
@@ -70,6 +71,8 @@ def worker(roles: tuple[str, ...]) -> None:
         settings = _settings()
         with store_errors():
             backend = Backend.wait_for(settings)
+        # The log is on standard error. Celery prints its farewell here, and not as JSON.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return run(backend, roles[0])
     _checked_settings()
     with Supervisor(patience=servers.DRAIN_SECONDS) as supervisor:

@@ -1,0 +1,16 @@
+# A patch for every pod that runs Wye.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: any}
+spec:
+  template:
+    spec:
+      containers:
+        - name: main
+          envFrom:
+            - configMapRef: {name: settings}
+          env:
+            - name: STORE_PASSWORD
+              valueFrom: {secretKeyRef: {name: store, key: password}}
+            - {name: WYE_STORE_URL, value: "redis://:$(STORE_PASSWORD)@store:6379"}
+            - {name: WYE_BROKER_URL, value: "redis://:$(STORE_PASSWORD)@broker:6379"}

@@ -1,0 +1,74 @@
+# Every query process reports the same numbers, so these take maxima and ratios, and never add them up.
+groups:
+  - name: wye
+    rules:
+      - alert: WyeDown
+        expr: absent(up{job="wye"} == 1)
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: No query process answers.}
+
+      - alert: WyeStoreDown
+        expr: max(wye_store_up) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: The store cannot be reached.}
+
+      - alert: WyeBrokerDown
+        expr: max(wye_broker_up) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The broker cannot be reached, so no worker gets work and no rate is limited."}
+
+      - alert: WyeClocksStopped
+        expr: min(wye_heartbeat_age_seconds) > 5
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The command API, a project worker or part of the store is down."}
+
+      - alert: WyeWorkerDown
+        expr: max by (queue) (wye_worker_up) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No {{ $labels.queue }} worker is running."}
+
+      - alert: WyeStoreNearlyFull
+        expr: max(wye_store_memory_ratio) > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Give the store more memory. Once it is full, every command is refused."}
+
+      - alert: WyeProjectionLag
+        expr: max(wye_projection_lag_seconds) > 5
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: Streams and lists are behind. Add project workers.}
+
+      - alert: WyeAiLate
+        expr: max(wye_oldest_owed_move_seconds) > 30
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: Players are waiting for the AI. Add think workers.}
+
+      # Analyses are expected to wait.
+      - alert: WyeQueueSlow
+        expr: >
+          histogram_quantile(0.9,
+            sum by (queue, le) (rate(wye_queue_wait_seconds_bucket{queue!="analyse"}[5m]))) > 10
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "A tenth of {{ $labels.queue }} tasks wait over 10 seconds."}
+
+      - alert: WyeActionsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(wye_request_seconds_bucket{route="act"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: One action in a hundred takes over 250 ms. Look at the store's disk.}
+
+      - alert: WyeErrors
+        expr: >
+          sum(rate(wye_request_seconds_count{status=~"5..", route!="get_readiness"}[5m]))
+            / sum(rate(wye_request_seconds_count{route!~"get_(health|readiness|metrics)"}[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: Over 1% of requests fail.}
