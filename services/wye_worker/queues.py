@@ -5,13 +5,12 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
-import redis
 from celery import Celery
-from kombu.transport import redis as transport
 
 from wye.settings import Settings
 from wye.store.broker import LATER
 from wye.store.connection import SentinelAddress
+from wye_worker import kombu_mends
 
 Send = Callable[..., None]
 """Takes a task's name and its arguments."""
@@ -59,7 +58,7 @@ def make_celery(settings: Settings) -> Celery:
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
     )
-    _mend_kombu()
+    kombu_mends.apply()
     return app
 
 
@@ -79,18 +78,3 @@ def _broker(url: str) -> tuple[str, dict[str, Any]]:
     urls = ";".join(f"sentinel://{login}{host}:{port}/{at.db}" for host, port in at.hosts)
     asking = {"password": at.sentinel_password, "socket_timeout": 2}
     return urls, {"master_name": at.name, "sentinel_kwargs": asking}
-
-
-_Channel: Any = transport.Channel
-_connparams = _Channel._connparams
-
-
-def _mend_kombu() -> None:
-    """kombu 5.7.0 kills the worker with an AttributeError if the broker dies while a task is in hand."""
-
-    def connparams(channel: Any, asynchronous: bool = False) -> Any:
-        if channel.connection is None or channel.connection.client is None:
-            raise redis.ConnectionError("the channel is closed")
-        return _connparams(channel, asynchronous)
-
-    _Channel._connparams = connparams

@@ -1,7 +1,9 @@
 import pytest
 import redis
+from kombu.transport import redis as transport
 
 from tests.support.people import ME, ai, ok, play, start
+from tests.support.processes import StoreServer
 from wye import ai as engines
 from wye.settings import Settings
 from wye.store.broker import Broker
@@ -96,10 +98,25 @@ def test_a_broken_log_does_not_hold_up_the_others(site):
 
 def test_a_closed_kombu_channel_raises_what_celery_recovers_from():
     queues.make_celery(Settings(store_url="redis://127.0.0.1:1"))
-    channel = object.__new__(queues.transport.Channel)
+    channel = object.__new__(transport.Channel)
     channel.connection = None
     with pytest.raises(redis.ConnectionError):
         channel._connparams()
+
+
+@pytest.mark.parametrize("answer", ["ack", "reject"])
+def test_a_task_that_the_broker_never_heard_the_end_of_leaves_room_for_the_next(tmp_path, answer):
+    """Fault 9: such a worker would stay alive, and idle for ever."""
+    with StoreServer(tmp_path) as broker:
+        celery = queues.make_celery(Settings(store_url=broker.url))
+        queues.sender(celery)("think", "a match", 0)
+        channel = celery.connection().channel()
+        channel.basic_qos(prefetch_count=1)
+        task = channel.basic_get("think")
+        assert not channel.qos.can_consume()
+    with pytest.raises(redis.ConnectionError):
+        getattr(task, answer)()
+    assert channel.qos.can_consume()
 
 
 def test_people_are_answered_before_the_ai_plays_itself(site, real_site, shared_store):
