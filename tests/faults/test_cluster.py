@@ -41,7 +41,7 @@ def accepted(send):
 
 def test_every_feature_works(cluster, site, monkeypatch):
     take_the_tour(site, monkeypatch)
-    assert all(primary.client.dbsize() > 5 for primary in cluster.primaries())
+    assert all(primary.client.keys("wye:{p*") for primary in cluster.primaries())
     audit = run_wye("audit", store_url=cluster.settings["store_url"], replica_wait=1)
     assert audit.returncode == 0 and "no faults" in audit.stdout, audit.stdout + audit.stderr
 

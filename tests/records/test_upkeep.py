@@ -238,7 +238,7 @@ def test_ratings_that_do_not_follow_from_the_logs_are_reported(club):
         "do not follow from its result": [replace(rated, changes=(replace(first, after=gift), second))],
         "do not start from": [replace(rated, changes=(replace(first, before=gift), second))],
         "no log accounts for its event": [rated, replace(rated, match=club.dice["id"], changes=())],
-        f"{rated.match}: no log accounts": [rated, rating.Refunded(rated.match, 0, ())],
+        f"{rated.match}: no log accounts": [rated, rating.Refunded(rated.match, 0, (), False)],
         "cannot be read": [rated, "noise"],
         "never rated": [],
     }
