@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from celery import signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from kombu.exceptions import OperationalError
 
 from wye.store.backend import Backend
@@ -43,6 +43,8 @@ logger = logging.getLogger(__name__)
 def run(backend: Backend, role: str) -> None:
     # Celery's warning about root is for those who accept pickles, and Wye takes JSON alone.
     warnings.simplefilter("ignore", SecurityWarning)
+    # This one comes with each lost connection, about a setting that is made already.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     app = make_celery(backend.settings)
     send = sender(app)
     for name in TASKS:

@@ -5,9 +5,15 @@ import time
 import pytest
 import redis
 
+from tests.chaos.stores import soon
 from tests.support.people import ME, ai, ok, play, start
+from tests.support.processes import Process, StoreServer
 from wye import ai as engines
+from wye.settings import Settings
 from wye.store import pulse
+from wye.store.backend import Backend
+from wye.store.connection import STORE_FAULTS
+from wye_cli.valkey import DURABLE
 from wye_worker import adviser, sweeper
 
 GAP = 0.3
@@ -111,3 +117,14 @@ def test_a_lost_ai_task_is_sent_again_although_the_queue_never_empties(site, mon
         monkeypatch.setattr(site.worker.pulse, "estimate", lambda waited=waited: now + waited + 1000)
         sweeper.sweep(site.worker, site.send, partition)
         assert [task for task, _ in site.tasks].count("think") == tasks
+
+
+def test_a_store_that_is_loading_its_data_is_waited_for_and_not_refused(tmp_path):
+    with StoreServer(tmp_path, *DURABLE, "key-load-delay 100") as store:
+        for _ in range(300):
+            store.client.eval("for _ = 1, 500 do redis.call('INCR', 'count') end", 0)
+        store.kill()
+        Process.start(store)
+        assert soon(store.client.info)["loading"]
+        with pytest.raises(STORE_FAULTS):
+            Backend.open(Settings(store_url=store.url))

@@ -169,6 +169,8 @@ def check_fitness(client: Client) -> None:
     """Refuse a store that could lose an acknowledged event."""
     for node in primaries(client):
         info = node.info()
+        if info["loading"]:  # Until that is done, it says that it does not persist.
+            raise redis.BusyLoadingError("the store is loading its data")
         if int(str(info["redis_version"]).split(".")[0]) < 7:
             raise UnfitStore(
                 f"The store runs Redis {info['redis_version']}. Wye needs 7.0 or later, or Valkey."
