@@ -70,8 +70,10 @@ def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplica
     from gevent import monkey
 
     monkey.patch_all()
+    from gunicorn import util
     from gunicorn.app.base import BaseApplication
 
+    util.write_error = _write_problem
     options = {
         "bind": bind,
         "workers": settings.web_processes,
@@ -134,6 +136,18 @@ def _json_logger() -> type:
                 handler.setFormatter(logs.JsonLines())
 
     return JsonLogger
+
+
+def _write_problem(client: Any, status: int, reason: str, words: str) -> None:
+    """gunicorn itself refuses what is not HTTP or has too long a line, and would do so in HTML."""
+    from gunicorn.util import write_nonblock
+
+    from wye_http.problems import PROBLEM, problem
+
+    code = {414: "too_large", 431: "too_large", 500: "internal_error"}.get(status, "bad_request")
+    body = problem(status, code, words or reason).get_data()
+    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: {PROBLEM}\r\n"
+    write_nonblock(client, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
 
 
 def _end_streams_on_sigterm(worker: Any) -> None:
