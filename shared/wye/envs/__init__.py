@@ -1,0 +1,12 @@
+"""A PettingZoo environment for each game. docs/bots.md describes them."""
+
+try:
+    from wye.envs.table import env
+except ModuleNotFoundError as missing:
+    if missing.name not in ("gymnasium", "numpy", "pettingzoo"):
+        raise
+    raise ModuleNotFoundError(
+        "wye.envs needs PettingZoo. In Wye's folder, run: pip install '.[pettingzoo]'", name=missing.name
+    ) from None
+
+__all__ = ["env"]
