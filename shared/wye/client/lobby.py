@@ -1,0 +1,133 @@
+"""Finds a bot new matches while it has room: invitations first, then its queues."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from wye.client.client import Client
+from wye.client.errors import Refused
+from wye.client.replies import Ticket, View
+from wye.client.tables import Tables
+
+_LONGEST_REST = 20
+"""Seconds. Reading the tickets this often keeps them alive, whatever becomes of the stream."""
+_LEAVING_SECONDS = 3
+
+log = logging.getLogger("wye.bot")
+
+
+class Lobby:
+    def __init__(
+        self,
+        client: Client,
+        tables: Tables,
+        queue: Sequence[Mapping[str, Any]],
+        accept: Callable[[View], bool] | None,
+        at_once: int,
+        matches: float,
+    ) -> None:
+        self._client, self._tables, self._accept = client, tables, accept
+        self._at_once, self._matches = at_once, matches
+        self._queues = list(enumerate(queue))
+        self._tickets: dict[int, Ticket] = {}
+        self._visit: threading.Thread | None = None
+        self._visited_at, self._visiting = 0.0, False
+
+    @property
+    def done(self) -> bool:
+        views, finished = self._tables.tally()
+        playing = any(view.status == "playing" for view in views)
+        return finished >= self._matches and not (playing or self._tickets or self._visiting)
+
+    def take_stock(self) -> None:
+        """Count the matches of an earlier run before taking more, and drop its tickets."""
+        for ticket in self._client.list_tickets():
+            self._client.cancel_ticket(ticket)
+        for view in self._client.list_player_matches(self._tables.player, status="active"):
+            self._tables.note(view)
+        self._tables.lobby_news.set()
+
+    def start(self) -> None:
+        """In a thread of its own, since a wait for a rate limit must not hold up any turn."""
+        due = self._tables.lobby_news.is_set() or time.monotonic() - self._visited_at > _LONGEST_REST
+        if due and not self._visiting:
+            self._tables.lobby_news.clear()
+            self._visited_at, self._visiting = time.monotonic(), True
+            self._visit = self._tables.start(self._attend)
+
+    def leave(self) -> None:
+        """Cancel the tickets, without waiting long for a server that is down."""
+
+        def cancel() -> None:
+            if self._visit:
+                self._visit.join()
+            self._cancel_tickets()
+
+        self._tables.start(cancel).join(_LEAVING_SECONDS)
+
+    def _attend(self) -> None:
+        settled = False
+        while self._tables.open and not settled:
+            with self._tables.surviving():
+                self._read_tickets(self._client.get_ticket)
+                self._answer_invitations()
+                self._queue()
+                settled = True
+        self._visiting = False
+
+    def _room(self) -> float:
+        views, finished = self._tables.tally()
+        seated = [view for view in views if view.you is not None]
+        # A table that never fills must not shut others out, so it counts only towards the total.
+        playing = sum(view.status == "playing" for view in seated)
+        return min(self._at_once - playing, self._matches - finished - len(seated))
+
+    def _answer_invitations(self) -> None:
+        for view in self._tables.views():
+            if view.you is not None or not any(seat.player == self._tables.player for seat in view.seats):
+                continue
+            wanted = self._accept is None or self._accept(view)
+            if wanted and self._room() == 1:
+                self._cancel_tickets()  # A pairing could take the same place.
+            if wanted and self._room() < 1:
+                continue
+            try:
+                self._tables.note(self._client.join(view) if wanted else self._client.leave(view))
+                log.info("%s %s: invitation %s.", view.game, view.id, "accepted" if wanted else "declined")
+            except Refused as refusal:
+                if refusal.code not in ("not_waiting", "unknown_match"):
+                    raise
+                self._tables.update(self._client, view)
+
+    def _queue(self) -> None:
+        """The tickets need one place between them, since the first pairing cancels the rest."""
+        # In any order, or the first queue could get every pairing.
+        for number, terms in random.sample(self._queues, len(self._queues)):
+            if self._tables.open and number not in self._tickets and self._room() >= 1:
+                self._tickets[number] = self._client.create_ticket(**terms)
+                self._read_tickets(self._client.get_ticket)
+        if self._room() < 1:
+            self._cancel_tickets()
+
+    def _cancel_tickets(self) -> None:
+        self._read_tickets(self._client.cancel_ticket)
+
+    def _read_tickets(self, ask: Callable[[Ticket], Ticket]) -> None:
+        for number, held in list(self._tickets.items()):
+            try:
+                ticket = ask(held)
+            except Refused as refusal:
+                if refusal.code != "unknown_ticket":
+                    raise
+                ticket = replace(held, status="expired")
+            if ticket.match:
+                self._tables.note(self._client.get_match(ticket.match))
+                log.info("%s %s: paired.", ticket.game, ticket.match)
+            if ticket.status != "waiting":
+                del self._tickets[number]
+                self._tables.lobby_news.set()

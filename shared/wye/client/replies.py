@@ -1,0 +1,216 @@
+"""The server's replies, with the fields that `/docs` describes.
+
+These are not the server's own types, since they must also read what later servers send: unknown fields are
+skipped, and a status or a kind is any text. A field that is added here needs a default, for older servers.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+Event = dict[str, Any]
+Options = dict[str, bool | int | str]
+
+
+class Reply(Struct, frozen=True):
+    pass
+
+
+class Clock(Reply, frozen=True):
+    initial: int | None = None
+    increment: int | None = None
+    days: int | None = None
+
+
+class Clocks(Reply, frozen=True):
+    remaining: list[int]
+    running: int | None
+    at: int
+    deadline: int | None
+
+
+class Seat(Reply, frozen=True):
+    kind: str
+    player: str | None
+    level: int | None
+    guest: bool
+    forfeited: str | None
+    name: str | None
+    bot: bool
+    rating: int | None
+    rating_change: int | None
+
+
+class View(Reply, frozen=True):
+    """A match as you may see it."""
+
+    id: str
+    game: str
+    options: Options
+    status: str
+    version: int
+    ply: int
+    head: str
+    seats: list[Seat]
+    you: int | None
+    to_act: int | None
+    legal_actions: list[str]
+    forced_action: str | None
+    board: dict[str, Any]
+    clock: Clock | None
+    clocks: Clocks | None
+    scores: list[int]
+    winners: list[int]
+    places: list[int]
+    end_reason: str | None
+    end_detail: str | None
+    draw_offer: int | None
+    paused: bool
+    rated: bool
+    unrated_reason: str | None
+    unrated_detail: str | None
+    private: bool
+    imported: bool
+    creator: str | None
+    rematch_of: str | None
+    created_at: int
+    updated_at: int
+    events: tuple[Event, ...] = ()
+    """From a stream: the events that led to this view."""
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "aborted")
+
+
+class Ticket(Reply, frozen=True):
+    """A request to be paired."""
+
+    id: str
+    status: str
+    match: str | None
+    game: str
+    options: Options
+    clock: Clock | None
+    rated: bool
+    bots: bool
+    ai_after: int | None
+    created_at: int
+
+
+class Rating(Reply, frozen=True):
+    game: str
+    preset: str
+    rating: int
+    deviation: int
+    provisional: bool
+    matches: int
+
+
+class Profile(Reply, frozen=True):
+    id: str
+    name: str
+    guest: bool
+    bot: bool
+    banned: bool
+    created_at: int
+    ratings: list[Rating]
+
+
+class Session(Profile, frozen=True):
+    token: str
+
+
+class Token(Reply, frozen=True):
+    id: str
+    kind: str
+    name: str
+    created_at: int
+
+
+class IssuedToken(Token, frozen=True):
+    token: str
+
+
+class Leader(Reply, frozen=True):
+    rank: int
+    id: str
+    name: str
+    bot: bool
+    rating: int
+    provisional: bool
+    matches: int
+
+
+class RatingChange(Reply, frozen=True):
+    match: str | None
+    at: int
+    rating: int
+    change: int
+    provisional: bool
+    refund: bool
+
+
+class Hint(Reply, frozen=True):
+    status: str
+    ply: int
+    action: str | None
+    text: str | None
+    value: float | None
+
+
+class Decision(Reply, frozen=True):
+    ply: int
+    seat: int
+    action: str
+    best: str
+    before: float
+    after: float
+    loss: float
+    label: str
+
+
+class Point(Reply, frozen=True):
+    ply: int
+    values: list[float]
+
+
+class Analysis(Reply, frozen=True):
+    decisions: list[Decision]
+    graph: list[Point]
+    mistakes: list[Decision]
+    complete: bool
+
+
+class Review(Reply, frozen=True):
+    status: str
+    analysis: Analysis | None
+
+
+class PublicKey(Reply, frozen=True):
+    id: str
+    public_key: str
+    created_at: int
+
+
+class GameInfo(Reply, frozen=True):
+    name: str
+    title: str
+    rules_version: int
+    seat_counts: list[int]
+    has_chance: bool
+    options: dict[str, Any]
+    presets: dict[str, Options]
+    endings: dict[str, str]
+
+
+class ServerInfo(Reply, frozen=True):
+    version: str
+    time: int
+    compiled: dict[str, bool]
+    club_code_needed: bool
+    notes: list[str]
+
+
+class Health(Reply, frozen=True):
+    status: str

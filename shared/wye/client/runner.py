@@ -1,0 +1,93 @@
+"""Runs a bot: hears of its matches, plays its turns, and keeps it in new ones."""
+
+import logging
+import math
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from wye.client.client import Client
+from wye.client.lobby import Lobby
+from wye.client.replies import View
+from wye.client.tables import Tables
+from wye.client.turns import Turns
+
+_LOOK_SECONDS = 0.2
+"""How soon `stop` is noticed."""
+
+log = logging.getLogger("wye.bot")
+
+
+def run_bot(
+    client: Client,
+    choose: Callable[[View], str],
+    *,
+    queue: Sequence[Mapping[str, Any]] = (),
+    accept: Callable[[View], bool] | None = None,
+    on_end: Callable[[View], object] | None = None,
+    at_once: int = 8,
+    matches: int | None = None,
+    threads: int = 1,
+    stop: threading.Event | None = None,
+) -> None:
+    """Play every match of the client's player with `choose`, through any outage.
+
+    - `queue` holds the arguments of `Client.create_ticket` for each queue to wait in.
+    - `accept` says whether to take up an invitation. Without it, all are.
+    - `on_end` gets the last view of each match.
+    - No new match is taken while `at_once` are in play.
+    - `threads` is how many calls of `choose` may run at the same time.
+
+    It returns once `matches` are finished or `stop` is set. It raises `Refused` for a bad token or queue.
+    """
+    for name, count in {"at_once": at_once, "matches": matches, "threads": threads}.items():
+        if count is not None and count < 1:
+            raise ValueError(f"{name} must be 1 or more, not {count}")
+    if not all(isinstance(terms, Mapping) and "game" in terms for terms in queue):
+        raise ValueError('queue is a list like [{"game": NAME, "rated": True}]')
+    me = client.get_me()
+    if not me.bot:
+        log.warning("%s is not marked as a bot, so people cannot choose to avoid it.", me.name)
+    tables = Tables(me.id)
+    turns = Turns(client, tables, choose, threads)
+    lobby = Lobby(client, tables, queue, accept, at_once, matches or math.inf)
+    log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
+    try:
+        lobby.take_stock()
+        tables.start(lambda: _listen(client, tables))
+        while not (stop and stop.is_set()):
+            tables.wait(_LOOK_SECONDS)
+            done = lobby.done
+            for view in tables.take_ended():
+                log.info("%s %s: %s. Its head is %s.", view.game, view.id, _outcome(view), view.head)
+                if on_end:
+                    on_end(view)
+            if done:
+                return
+            turns.start()
+            lobby.start()
+    finally:
+        tables.close()
+        lobby.leave()
+
+
+def _listen(client: Client, tables: Tables) -> None:
+    while tables.open:
+        with tables.surviving():
+            for view in tables.views():  # A new stream does not tell of what ended before it began.
+                tables.update(client, view)
+            for news in client.follow_me():
+                if not tables.open:
+                    return
+                tables.note(news)
+
+
+def _outcome(view: View) -> str:
+    assert view.you is not None
+    if reason := view.seats[view.you].forfeited:
+        return f"lost by {reason}"
+    if view.status == "aborted":
+        return f"aborted ({view.end_reason})"
+    word = "won" if view.you in view.winners else "lost" if view.winners else "drawn"
+    others = [str(score) for seat, score in enumerate(view.scores) if seat != view.you]
+    return f"{word}, {view.scores[view.you]} to {', '.join(others)}"

@@ -1,0 +1,133 @@
+"""What a running bot knows of its matches, shared by its threads."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Callable, Iterator
+
+from cachetools import LRUCache
+
+from wye.client.client import Client
+from wye.client.errors import BrokenHistory, Refused, Unreachable
+from wye.client.replies import Ticket, View
+
+REST_SECONDS = 1.0
+"""After a fault, so that one that lasts does not make a thread spin."""
+_REMEMBERED_ENDS = 10_000
+
+log = logging.getLogger("wye.bot")
+
+
+class Tables:
+    def __init__(self, player: str) -> None:
+        self.player = player
+        self.lobby_news = threading.Event()
+        """Set by whatever may change the tickets or invitations that the bot should take."""
+        self._lock = threading.Lock()
+        self._views: dict[str, View] = {}
+        self._gone: LRUCache[str, None] = LRUCache(_REMEMBERED_ENDS)
+        self._ended: list[View] = []
+        self._finished = 0
+        self._changed, self._closed = threading.Event(), threading.Event()
+        self._failure: BaseException | None = None
+        self._last_complaint = ""
+
+    @property
+    def open(self) -> bool:
+        return not self._closed.is_set()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def note(self, news: View | Ticket, instead_of: View | None = None) -> None:
+        """Views come from the stream and from replies, in any order, and the latest counts."""
+        if isinstance(news, View):
+            self._note_view(news, instead_of)
+        else:
+            self.lobby_news.set()
+        self._last_complaint = ""
+        self._changed.set()
+
+    def views(self) -> list[View]:
+        """The matches that are not over for the bot, with its invitations, oldest first."""
+        with self._lock:
+            return list(self._views.values())
+
+    def view(self, match: str) -> View | None:
+        with self._lock:
+            return self._views.get(match)
+
+    def tally(self) -> tuple[list[View], int]:
+        """`views`, and how many matches have been played out."""
+        with self._lock:
+            return list(self._views.values()), self._finished
+
+    def take_ended(self) -> list[View]:
+        with self._lock:
+            ended, self._ended = self._ended, []
+        return ended
+
+    def update(self, client: Client, view: View) -> None:
+        """Ask the server, whose answer replaces `view` even if a break in the history has made it older."""
+        try:
+            self.note(client.get_match(view), instead_of=view)
+        except Refused as refusal:
+            if refusal.code != "unknown_match":
+                raise
+            log.error("The server no longer has match %s, whose head was %s.", view.id, view.head)
+            with self._lock:
+                self._views.pop(view.id, None)
+            self.lobby_news.set()
+
+    def wait(self, seconds: float) -> None:
+        """Until something changes. Raises what ended a thread."""
+        self._changed.wait(seconds)
+        self._changed.clear()
+        if self._failure:
+            raise self._failure
+
+    def start(self, job: Callable[[], None]) -> threading.Thread:
+        def run() -> None:
+            try:
+                job()
+            except BaseException as failure:
+                self._failure = self._failure or failure
+            self._changed.set()
+
+        # A daemon, since a function that never returns must not keep Ctrl-C from ending the process.
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return thread
+
+    @contextlib.contextmanager
+    def surviving(self) -> Iterator[None]:
+        """Report and swallow the faults that may pass."""
+        try:
+            yield
+        except BrokenHistory as fault:
+            log.error("%s", fault)
+            self._closed.wait(REST_SECONDS)
+        except (Unreachable, Refused) as fault:
+            if isinstance(fault, Refused) and fault.status < 500 and fault.status not in (409, 429):
+                raise
+            if self.open and str(fault) != self._last_complaint:
+                self._last_complaint = str(fault)
+                log.warning("%s Trying again.", fault)
+            self._closed.wait(REST_SECONDS)
+
+    def _note_view(self, view: View, instead_of: View | None) -> None:
+        with self._lock:
+            before = self._views.get(view.id)
+            late = before and before is not instead_of and before.version > view.version
+            if late or view.id in self._gone:
+                return
+            if view.over or (view.you is not None and view.seats[view.you].forfeited):
+                self._gone[view.id] = None
+                self._views.pop(view.id, None)
+                if view.you is not None:
+                    self._ended.append(view)
+                    self._finished += view.status != "aborted"
+            else:
+                self._views[view.id] = view
+            if view.id in self._gone or not before or "waiting" in (before.status, view.status):
+                self.lobby_news.set()

@@ -1,0 +1,94 @@
+"""Plays a bot's turns: a thread for each match in which it is to act."""
+
+import copy
+import logging
+import random
+import threading
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from wye.client.client import Client
+from wye.client.errors import Refused
+from wye.client.replies import View
+from wye.client.tables import Tables
+
+MOST_FAULTS = 3
+"""In a row in one match. A random action stands in for each but the last, which resigns."""
+_OVERTAKEN = ("wrong_ply", "not_playing", "not_your_turn", "paused", "forfeited", "unknown_match")
+
+log = logging.getLogger("wye.bot")
+
+
+class BotFault(Exception):
+    """A failure to choose whose message says all, so that it needs no traceback."""
+
+
+class Turns:
+    def __init__(self, client: Client, tables: Tables, choose: Callable[[View], str], threads: int) -> None:
+        self._client, self._tables, self._choose = client, tables, choose
+        self._thinking = threading.Semaphore(threads)
+        self._busy: set[str] = set()
+        self._faults: Counter[str] = Counter()
+
+    def start(self) -> None:
+        for view in self._tables.views():
+            if _is_my_turn(view) and view.id not in self._busy:
+                self._busy.add(view.id)
+                self._tables.start(partial(self._play, view.id))
+
+    def _play(self, match: str) -> None:
+        tables = self._tables
+        while tables.open and (view := tables.view(match)) and _is_my_turn(view):
+            with tables.surviving():
+                if self._answer(view):
+                    continue
+            # After a fault, the action may have been played, or the match may have moved on.
+            with tables.surviving():
+                tables.update(self._client, view)
+        self._busy.discard(match)
+
+    def _answer(self, view: View) -> bool:
+        """Whether the server took the answer."""
+        action = view.forced_action or self._decide(view)
+        if not self._tables.open:
+            return False
+        try:
+            self._tables.note(self._client.act(view, action) if action else self._client.resign(view))
+        except Refused as refusal:
+            if refusal.code not in _OVERTAKEN:
+                raise
+            return False
+        return True
+
+    def _decide(self, view: View) -> str | None:
+        """None to resign."""
+        legal = view.legal_actions
+        try:
+            with self._thinking:
+                if not self._tables.open:
+                    return None
+                action = self._choose(copy.deepcopy(view))  # It may take from the lists, or sort them.
+            if not isinstance(action, str) or action.strip().lower() not in legal:
+                raise BotFault(f"it chose {action!r:.60}, which is not among the legal actions")
+        except Exception as fault:
+            self._faults[view.id] += 1
+            giving_up = self._faults[view.id] >= MOST_FAULTS
+            log.error(
+                "%s %s, ply %d: the bot failed, so %s: %s",
+                *(
+                    view.game,
+                    view.id,
+                    view.ply,
+                    "it resigns" if giving_up else "a random action is played",
+                    fault,
+                ),
+                exc_info=not isinstance(fault, BotFault),
+            )
+            return None if giving_up else random.choice(legal)
+        del self._faults[view.id]
+        return action
+
+
+def _is_my_turn(view: View) -> bool:
+    return bool(view.legal_actions) and not view.paused

@@ -1,0 +1,149 @@
+"""The client covers the API, and keeps working as the API grows."""
+
+import inspect
+import json
+
+import msgspec
+import pytest
+from marshmallow import Schema
+from werkzeug.routing import Map, Rule
+
+import wye.client
+from tests.client.meddling import ME, OPEN, lose_first_replies, play, rewrite, start
+from wye.client import Client, replies
+from wye.records import verify
+from wye_http import api, openapi
+
+PASSWORD = "a long secret"
+FOR_PROGRAMS = [
+    endpoint
+    for endpoint in api.endpoints()
+    if endpoint.path.startswith("/v1/") or endpoint.media[0] in ("application/json", "text/plain")
+]
+"""The rest are pages for a browser, and their files."""
+
+
+def tour(site, ann, bo):
+    """Uses every method of two clients that have no token yet."""
+    assert ann.get_health().status == "ok" and ann.get_server().version == wye.__version__
+    with pytest.raises(wye.client.Unreachable, match="worker"):
+        ann.get_readiness()
+    assert "wye_" in ann.get_metrics() and "/v1/matches" in ann.get_openapi()["paths"]
+    assert "yote" in [game.name for game in ann.list_games()]
+
+    me = ann.sign_up("Ann", PASSWORD)
+    assert bo.sign_up().guest and bo.take_name("Bo", PASSWORD).name == "Bo" and bo.become_bot().bot
+    assert bo.find_player("ANN").id == bo.get_player(me.id).id == ann.get_me().id
+    assert bo.find_player("Nobody") is None
+    issued = ann.create_token("laptop")
+    assert [token.id for token in ann.list_tokens() if token.kind == "api"] == [issued.id]
+    ann.revoke_token(issued.id)
+    ann.change_password(PASSWORD, PASSWORD * 2)
+    ann.sign_out()
+    assert ann.token is None and ann.sign_in("Ann", PASSWORD * 2).id == me.id
+
+    ticket = ann.create_ticket("yote", options={"preset": "classic"}, clock={"days": 3}, ai_after=60)
+    assert (
+        ann.list_tickets() == [ann.get_ticket(ticket)] == [next(ann.follow_me())] and ticket.clock.days == 3
+    )
+    assert ann.cancel_ticket(ticket).status == "cancelled"
+    assert ann.leave(ann.create_match("yinsh", [ME, OPEN], private=True)).end_reason == "cancelled"
+
+    view = play(start("yote", ann, bo, rated=True, clock={"initial": 600}), [ann, bo], 6)
+    assert ann.offer_draw(view).draw_offer == 0 and bo.decline_draw(view).draw_offer is None
+    assert bo.resign(view).winners == [0] and ann.get_match(view, ply=2).ply == 2
+    assert ann.rematch(view).rematch_of == view.id
+    site.work()
+    [last] = ann.follow_match(view)
+    assert list(last.events) == ann.list_events(view) and ann.head(view) == last.head
+    assert [one.id for one in ann.list_matches(status="finished", game="yote")] == [view.id]
+    assert [one.rematch_of for one in ann.list_player_matches(me.id, status="active")] == [view.id]
+    assert [leader.name for leader in ann.get_leaderboard("yote")] == ["Ann", "Bo"]
+    assert [change.match for change in ann.list_rating_changes(me.id, "yote")] == [view.id]
+
+    assert json.loads(ann.get_record(view))["public_key"] == ann.list_keys()[0].public_key
+    assert view.id in [json.loads(record)["match"] for record in ann.list_player_records(me.id)]
+    assert ann.import_match(ann.get_record(view, format="text")).ply == 6
+    assert (
+        ann.import_match("c3 c4", game="yote", options={"multi_jump": False}).options["multi_jump"] is False
+    )
+
+    alone = ann.create_match("yote", [ME, {"kind": "ai", "level": 1}])
+    short = ann.resign(start("yinsh", ann, bo))
+    assert ann.ask_hint(alone).status == ann.ask_analysis(short).status == "pending"
+    site.sweep()
+    assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete
+    bo.erase_me(PASSWORD)
+    assert ann.find_player("Bo") is None
+    return view
+
+
+@pytest.mark.parametrize("endpoint", FOR_PROGRAMS, ids=lambda endpoint: endpoint.name)
+def test_each_route_has_a_method_that_takes_its_fields(endpoint):
+    taken = inspect.signature(getattr(Client, endpoint.name)).parameters
+    schemas = [schema for schema in (endpoint.body, endpoint.query) if isinstance(schema, Schema)]
+    handled = {"cursor", "limit", *(("ply", "nonce") if endpoint.name == "act" else ())}
+    assert {field for schema in schemas for field in schema.fields} - handled <= taken.keys()
+
+
+def test_the_methods_reach_every_route(site, connect):
+    ann, bo = connect(sign_up=False), connect(sign_up=False)
+    view = tour(site, ann, bo)
+    table = Map([Rule(one.rule, methods=[one.method], endpoint=one.name) for one in FOR_PROGRAMS]).bind("")
+    reached = {table.match(sent.url.path, sent.method)[0] for sent in ann.wire.requests + bo.wire.requests}
+    assert reached == {endpoint.name for endpoint in FOR_PROGRAMS}
+    assert verify.verify(json.loads(ann.get_record(view)), [], [ann.head(view)]).match.id == view.id
+
+
+def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(site, connect):
+    """Fault 5."""
+    ann, bo = connect(sign_up=False), connect(sign_up=False)
+    ann.wire.meddle, bo.wire.meddle = lose_first_replies(), lose_first_replies()
+    view = tour(site, ann, bo)
+    kinds = [event["type"] for event in ann.list_events(view)]
+    assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
+    assert len(site.logs()) == 7
+
+
+def test_fields_that_a_later_server_adds_are_skipped(site, connect):
+    def grown(value):
+        if isinstance(value, list):
+            return [grown(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        is_event = "hash" in value
+        data = ("options", "board", "presets", "endings", "compiled")
+        inner = {name: part if is_event or name in data else grown(part) for name, part in value.items()}
+        return inner | {"novelty": {"since": 2}}
+
+    ann, bo = connect(sign_up=False), connect(sign_up=False)
+    ann.wire.meddle = bo.wire.meddle = rewrite(grown)
+    assert "novelty" in ann.list_events(tour(site, ann, bo))[0]
+
+
+def test_values_and_messages_that_a_later_server_adds_are_passed_on_or_skipped(connect):
+    ann = connect()
+    view = ann.create_match("yote", [ME, OPEN])
+    ann.wire.meddle = rewrite(lambda reply: reply | {"status": "adjourned", "game": "go"})
+    assert ann.get_match(view).status == "adjourned"
+    assert list(ann._news({"type": b'"chat"', "words": b'"hello"'}, {})) == []
+
+
+def test_the_replies_have_the_fields_that_the_server_describes():
+    described = openapi.document()["components"]["schemas"]
+    renamed = {"Seat": "SeatView", "Clocks": "ClocksView", "View": "MatchMessage"}
+    kinds = [
+        kind for kind in vars(replies).values() if inspect.isclass(kind) and issubclass(kind, replies.Reply)
+    ]
+    for kind in set(kinds) - {replies.Reply}:
+        theirs = set(described[renamed.get(kind.__name__, kind.__name__)]["properties"]) - {"end"}
+        assert {field.name for field in msgspec.structs.fields(kind)} == theirs, kind.__name__
+    assert len(kinds) > 15
+
+
+def test_a_list_is_read_page_by_page(site, connect):
+    ann = connect()
+    made = {ann.create_match("yote", [ME, OPEN]).id for _ in range(23)}
+    site.work()
+    assert sorted(view.id for view in ann.list_matches(status="waiting")) == sorted(made)
+    assert "cursor" in ann.wire.requests[-1].url.params
