@@ -53,6 +53,8 @@ class Server(Process):
 class Shape:
     """Servers that stop together. `settings` are the `WYE_*` settings that reach them."""
 
+    broker = None
+
     def __init__(self, folder, *, durable=True):
         self.folder, self.password, self.nodes = folder, secrets.token_hex(12), []
         self._persistence = valkey.DURABLE if durable else ("appendonly no",)
@@ -128,9 +130,6 @@ class Replicated(Shape):
             yield replica
         finally:
             replica.client.config_set("masterauth", self.password)
-
-    def await_promotion(self, replica):
-        soon(lambda: replica.is_primary)
 
     def _in_step(self):
         states = [node.replication for node in self.nodes]

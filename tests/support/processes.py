@@ -49,6 +49,9 @@ class Process:
         self.start()
 
     def start(self):
+        if self.log.exists():  # Only the latest start is in the log, and the rest is kept beside it.
+            with self.log.with_suffix(".earlier").open("ab") as earlier:
+                earlier.write(self.log.read_bytes())
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
                 self.argv, stdout=output, stderr=output, process_group=0, **self.more
@@ -104,7 +107,7 @@ class Service(WebProcess):
     """`wye serve command` or `wye serve query`. `ready` waits for it, so several can start at once."""
 
     def __init__(self, name, folder, **settings):
-        port = valkey.free_port()
+        self.port = port = valkey.free_port()
         self.connect(f"http://127.0.0.1:{port}")
         command = wye("serve", name, "--port", str(port))
         super().__init__(command, folder / f"{name}-{port}.log", env=environment(**settings))

@@ -1,0 +1,42 @@
+"""`make chaos`. docs/faults.md says what it does."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from tests.chaos.faults import OF_SERVICES, of_store
+from tests.chaos.run import Plan, run
+from tests.chaos.stores import Cluster, OneNode, Sentinel
+
+SHAPES = {"one-node": OneNode, "cluster": Cluster, "sentinel": Sentinel}
+
+
+@click.command()
+@click.argument("shapes", nargs=-1, type=click.Choice(SHAPES))
+@click.option("--matches", default=Plan.matches, show_default=True, help="In play at once.")
+@click.option("--faults", default=Plan.faults, show_default=True)
+@click.option("--seed", default=Plan.seed, show_default=True)
+@click.option("--no-persistence", is_flag=True, help="Shows that the run can fail.")
+def main(shapes, no_persistence, **plan):
+    """Play under faults on each shape of store: by default one node, and then a cluster."""
+    clean = True
+    for shape in shapes or ("one-node", "cluster"):
+        folder = Path(tempfile.mkdtemp(prefix="wye-chaos-"))
+        with SHAPES[shape](folder, durable=not no_persistence) as store:
+            sorts = [OF_SERVICES, of_store(store)]
+            verdict, struck = run(
+                store, folder, Plan(**plan), sorts, say=lambda line: click.echo(line, err=True)
+            )
+        click.echo(f"\n{shape}, {struck.total()} faults: {dict(struck.most_common())}\n{verdict}")
+        if verdict.is_clean:
+            shutil.rmtree(folder)
+        else:
+            click.echo(f"FAILED. The data and the logs are in {folder}.")
+            clean = False
+    sys.exit(not clean)
+
+
+main()

@@ -1,0 +1,133 @@
+"""A deployment on loopback, and what a fault run does to it. Each fault ends with the damage undone."""
+
+import os
+import signal
+import time
+from contextlib import ExitStack
+
+from tests.chaos.stores import Cluster, Replicated, soon
+from tests.support.people import eventually
+from tests.support.processes import Service, Worker, descendants
+
+WORKERS = ("project", "project", "tend", "tend", "think", "think")
+
+
+class Deployment(ExitStack):
+    """Two of each process that play needs, on the given store."""
+
+    def __init__(self, store, folder, longest_outage):
+        super().__init__()
+        self.store, self.folder, self.longest_outage = store, folder, longest_outage
+        self.settings = store.settings | {
+            "key_file": folder / "keys.json",
+            "ai_processes": 1,
+            "log_level": "warning",
+        }
+
+    def start(self):
+        self.commands, self.queries = (
+            [self.enter_context(Service(name, self.folder, **self.settings)) for _ in "ab"]
+            for name in ("command", "query")
+        )
+        self.workers = [self.enter_context(Worker(role, self.folder, **self.settings)) for role in WORKERS]
+        for service in self.commands + self.queries:
+            service.ready()
+        eventually(self.queries[0].answers, 90)
+
+    def crash(self, processes, seconds):
+        for process in processes:
+            process.kill()
+        time.sleep(seconds)
+        for process in processes:
+            process.start()
+        for process in processes:
+            if isinstance(process, Service):
+                process.ready()
+
+    def some_time(self, rng):
+        """Mostly a moment, and sometimes more than any player has left."""
+        return self.longest_outage if rng.random() < 0.2 else rng.uniform(0, 2)
+
+
+def kill_command(site, rng):
+    site.crash([rng.choice(site.commands)], rng.random())
+
+
+def kill_query(site, rng):
+    site.crash([rng.choice(site.queries)], rng.random())
+
+
+def kill_worker(site, rng):
+    site.crash([rng.choice(site.workers)], rng.random())
+
+
+def kill_search(site, rng):
+    """Only the pool's child, which Celery must replace."""
+    thinker = rng.choice(
+        [worker for worker, role in zip(site.workers, WORKERS, strict=True) if role == "think"]
+    )
+    os.kill(next(iter(eventually(lambda: descendants(thinker.pid), 90))), signal.SIGKILL)
+
+
+def kill_all_of_a_kind(site, rng):
+    pairs = [site.commands, site.queries, *(site.workers[at : at + 2] for at in range(0, len(WORKERS), 2))]
+    site.crash(rng.choice(pairs), site.longest_outage)
+
+
+def kill_store(site, rng):
+    site.crash([rng.choice(site.store.nodes)], site.some_time(rng))
+
+
+def kill_whole_store(site, rng):
+    site.crash(site.store.nodes, site.longest_outage)
+
+
+def kill_broker(site, rng):
+    site.crash([site.store.broker], site.some_time(rng))
+
+
+def flush_broker(site, rng):
+    site.store.broker.client.flushall()
+
+
+def fill_memory(site, rng):
+    with site.store.full(rng.choice(site.store.primaries())):
+        time.sleep(1 + site.some_time(rng))
+
+
+def cut_replica(site, rng):
+    with site.store.cut(rng.choice(site.store.primaries())):
+        time.sleep(2 + site.some_time(rng))
+
+
+def fail_over(site, rng):
+    _replace(site, primary := rng.choice(site.store.primaries()), site.store.replica_of(primary))
+
+
+def cut_replica_then_fail_over(site, rng):
+    """The replica is promoted without the primary's last writes, none of which may have been acknowledged."""
+    primary = rng.choice(site.store.primaries())
+    with site.store.cut(primary) as replica:
+        time.sleep(2)
+        primary.kill()
+    _replace(site, primary, replica)
+
+
+def hand_over(site, rng):
+    site.store.hand_over(rng.choice(site.store.primaries()))
+
+
+def _replace(site, primary, replica):
+    primary.kill()
+    soon(lambda: replica.is_primary)
+    primary.start()
+
+
+OF_SERVICES = [kill_command, kill_query, kill_worker] * 3 + [kill_search, kill_all_of_a_kind]
+
+
+def of_store(store):
+    faults = [kill_store, kill_whole_store, fill_memory]
+    faults += [kill_broker, flush_broker] if store.broker else []
+    faults += [cut_replica, fail_over, cut_replica_then_fail_over] if isinstance(store, Replicated) else []
+    return faults + ([hand_over] if isinstance(store, Cluster) else [])

@@ -1,0 +1,105 @@
+"""Sets what the players were told against what the store holds in the end."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, fields
+
+from tests.support.processes import run_wye
+from wye.domain import events as ev
+from wye.domain.refusals import NotFound
+from wye.settings import Settings
+from wye.store.backend import Backend
+
+
+@dataclass
+class Verdict:
+    """Each list names the cases of one kind of failure."""
+
+    tally: Counter = field(default_factory=Counter)
+    lost: list = field(default_factory=list)
+    doubled: list = field(default_factory=list)
+    stuck: list = field(default_factory=list)
+    lost_on_time: list = field(default_factory=list)
+    wrong_streams: list = field(default_factory=list)
+    refused: list = field(default_factory=list)
+    audit: list = field(default_factory=list)
+
+    @property
+    def failures(self):
+        return {kind.name: getattr(self, kind.name) for kind in fields(self) if kind.type is list}
+
+    @property
+    def is_clean(self):
+        return not any(self.failures.values())
+
+    def __str__(self):
+        lines = [f"{count:8,} {what}" for what, count in self.tally.items()]
+        for kind, cases in self.failures.items():
+            lines += [f"{len(cases):8,} {kind.replace('_', ' ')}", *(f"{'':11}{case}" for case in cases[:5])]
+        return "\n".join(lines)
+
+
+def judge(club, settings):
+    log = Backend.open(Settings(**settings)).log
+    verdict, by_match = Verdict(refused=list(club.complaints)), defaultdict(list)
+    for receipts in club.receipts:
+        by_match[receipts.match].append(receipts)
+    verdict.doubled += [f"{one}: nobody was told of it" for one in set(log.match_ids()) - by_match.keys()]
+    for match_id, table in by_match.items():
+        try:
+            steps = log.history(match_id)
+        except NotFound:
+            steps = []
+        _check_receipts(verdict, match_id, table, steps)
+        if steps:
+            _check_log(verdict, table, steps)
+    audit = run_wye("audit", **settings)
+    verdict.audit += (audit.stdout or audit.stderr).splitlines() if audit.returncode else []
+    return verdict
+
+
+def _check_receipts(verdict, match_id, table, steps):
+    heads = [step.after.head for step in steps]
+    stored = {_move(step.event) for step in steps if isinstance(step.event, ev.Acted)}
+    for receipts in table:
+        verdict.tally["acknowledged actions"] += len(receipts.acknowledged)
+        for move, version, head in receipts.acknowledged:
+            if move not in stored or heads[version - 1 : version] != [head]:
+                verdict.lost.append(f"{match_id}: {move}")
+        if not receipts.saw_the_end:
+            verdict.stuck.append(
+                f"{match_id}: {receipts.player} saw {len(receipts.shown)} of {len(heads)} events"
+            )
+        elif receipts.shown != heads:
+            verdict.wrong_streams.append(f"{match_id}: {receipts.player}")
+
+
+def _check_log(verdict, table, steps):
+    match = steps[-1].after
+    seated = {match.seat_of(receipts.player): receipts for receipts in table}
+    verdict.tally["matches"] += 1
+    verdict.tally["played to the rules' end"] += bool(match.state.end_reason)
+    if len(seated) != len(match.players):
+        verdict.doubled.append(f"{match.id}: a seat was filled unknown to its player")
+    for step in steps:
+        event, at = step.event, f"{match.id}, event {step.after.version}"
+        if isinstance(event, ev.Acted) and step.before.ai_to_act:
+            verdict.tally["AI actions"] += 1
+        elif isinstance(event, ev.Acted) and event.seat in seated:
+            if _move(event) not in seated[event.seat].sent:
+                verdict.doubled.append(f"{at}: not sent for this ply")
+        elif isinstance(event, ev.Credited):
+            verdict.tally["credits of time"] += 1
+        elif isinstance(event, ev.Forfeited | ev.Ended) and _is_flag(event):
+            receipts = seated.get(step.before.to_act)
+            if receipts and receipts.walks_off and receipts.acknowledged:
+                verdict.tally["flags of players who walked off"] += 1
+            else:
+                verdict.lost_on_time.append(at)
+
+
+def _move(event):
+    return event.ply, event.action, event.nonce
+
+
+def _is_flag(event):
+    return event.reason == ("timeout" if isinstance(event, ev.Forfeited) else "no_first_move")
