@@ -176,6 +176,13 @@ def test_a_plain_list_of_any_game_is_read_and_its_rules_are_found(game, seats):
         assert (actions_of(record), result_of(record)) == (actions, result_of(played))
 
 
+@pytest.mark.parametrize("title", ["Yoté", "YOTE\u0301"])
+def test_a_games_title_does_for_its_name(title):
+    as_json = json.dumps({"game": title, "actions": ["c3"]})
+    records = [imported("c3", title), imported(f"Game: {title}\nc3", "yote"), imported(as_json)]
+    assert records == [imported("c3", "yote")] * 3
+
+
 def test_options_come_from_the_file_or_the_caller():
     blitz = won_yinsh(blitz=True)
     actions = actions_of(blitz)
@@ -315,8 +322,10 @@ def test_a_name_is_one_short_line_of_text():
         (SAMPLES["text"].partition("\n    3 ")[0], 12, "stops before its `Result:`"),
         (SAMPLES["text"].replace("scores ", "scores 1"), SAMPLES["text"].count("\n"), "another result"),
         ("c3 d4", None, "fit yinsh and yote"),
-        ("Game: chess\ne4", None, "no game 'chess'"),
-        ("Game: yinsh\nOptions: fast=true\ne4", None, "no option 'fast'"),
+        ("\nGame: chess\ne4", 2, "no game 'chess'"),
+        ('{"actions": ["e4"],\n"game": "chess"}', 2, "no game 'chess'"),
+        ("[" + "1" * 5000 + "]", 1, "a number is far too long"),
+        ("Game: yinsh\nOptions: fast=true\ne4", 2, "no option 'fast'"),
         (" \n", None, "empty"),
         ("# nothing", None, "no actions"),
         (SAMPLES["record"].replace('"seat": 1', '"seat": 0'), None, "not sound: event 2"),

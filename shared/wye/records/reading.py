@@ -63,7 +63,9 @@ def documents(text: str, most: int = 10_000) -> list[Any]:
         except RecursionError:
             raise Unreadable(f"the JSON is nested more than {MOST_DEPTH} deep", line_at(text, at)) from None
         except ValueError as error:
-            raise Unreadable(f"in the JSON that starts here, {error}", line_at(text, at)) from None
+            # Python's own words for an endless integer are advice to a programmer.
+            cause = "a number is far too long" if "int_max_str_digits" in str(error) else error
+            raise Unreadable(f"in the JSON that starts here, {cause}", line_at(text, at)) from None
         values.append(value)
         at = _after_space(text, end)
     return values

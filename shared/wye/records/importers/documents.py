@@ -25,7 +25,9 @@ def read(source: str) -> Transcript:
         listed = msgspec.convert({"actions": document} if isinstance(document, list) else document, _Listed)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Unreadable(f"JSON must be a list of actions, or have one as `actions`: {error}", 1) from None
-    transcript = Transcript(listed.game and listed.game.strip().lower(), options=listed.options)
+    transcript = Transcript(listed.game, options=listed.options)
+    for name in ("game", "options"):
+        transcript.lines[name] = reading.line_at(source, max(0, source.find(f'"{name}"')))
     start = re.search(r'"actions"\s*:', source)
     at = start.end() if start else 0
     line = reading.line_at(source, at)

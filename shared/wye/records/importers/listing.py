@@ -56,9 +56,9 @@ def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> It
         if name == "game":
             if transcript.game:
                 raise Unreadable("a second game begins here. Import one at a time", number)
-            transcript.game = value.lower().replace("é", "e")
+            transcript.game, transcript.lines[name] = value, number
         elif name == "options":
-            transcript.options = read_options(value, number)
+            transcript.options, transcript.lines[name] = read_options(value, number), number
         elif name == "result":
             transcript.result = Move(number, value.lower())
         elif name in _SEATS or name.startswith("seat"):

@@ -1,6 +1,7 @@
 """What each reader makes of a file, and how that becomes a match's events."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -45,6 +46,8 @@ class Transcript:
     moves: list[Move] = field(default_factory=list)
     result: Move | None = None
     """The result that the file states, as `text.outcome` spells it."""
+    lines: dict[str, int] = field(default_factory=dict)
+    """Where the file gives its `game` and its `options`."""
 
     def add(self, line: int | None, action: str, seat: int | None = None) -> None:
         if len(self.moves) == _MOST_MOVES:
@@ -94,19 +97,22 @@ class _Misfit(Unreadable):
 
 def settle(transcript: Transcript, game: str | None, options: Mapping[str, object]) -> Imported:
     """Choose the rules. What neither the file nor the caller states is taken only if nothing else fits."""
-    game = game.strip().lower() if game else None
-    if game and transcript.game not in (None, game):
-        raise Unreadable(f"the file holds a game of {transcript.game!r:.40}, not {game!r:.40}")
+    game, stated, game_line = _plain(game), _plain(transcript.game), transcript.lines.get("game")
+    if game and stated not in ("", game):
+        raise Unreadable(f"the file holds a game of {stated!r:.40}, not {game!r:.40}", game_line)
     if not transcript.moves and transcript.result is None:
         raise Unreadable("the file holds no actions")
-    game = game or transcript.game
+    game = game or stated
     fits: list[Imported] = []
     faults: list[Unreadable] = []
     for name in [game] if game else games.names():
         try:
             fits.append(_fit(transcript, games.get(name), options))
-        except (games.UnknownGame, games.BadOptions) as error:
-            faults.append(Unreadable(str(error)))
+        except games.UnknownGame as error:
+            faults.append(Unreadable(str(error), game_line))
+        except games.BadOptions as error:
+            # The caller's options are on no line.
+            faults.append(Unreadable(str(error), None if options else transcript.lines.get("options")))
         except Unreadable as fault:
             faults.append(fault)
     if not fits:
@@ -115,6 +121,12 @@ def settle(transcript: Transcript, game: str | None, options: Mapping[str, objec
     if len(fits) > 1:
         raise Unreadable(f"the actions fit {' and '.join(fit.game.name for fit in fits)}. Name the game")
     return fits[0]
+
+
+def _plain(name: str | None) -> str:
+    """A game's title will do for its name: Yoté, in any Unicode form, is yote."""
+    letters = unicodedata.normalize("NFKD", (name or "")[:100]).strip().lower()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _fit(transcript: Transcript, game: games.Game, given: Mapping[str, object]) -> Imported:
