@@ -1,8 +1,9 @@
 /**
  * What the page and a game's board expect of each other. Types only: nothing loads this file.
  *
- * A game has a folder of its own name, with `board.js` (a BoardModule), `rules.js` (a RulesModule)
- * and `icon.svg` (square, for an `<img>`). Each module loads its own style sheets.
+ * A game has a folder of its own name, with `board.js` (a BoardModule), `rules.js` (a RulesModule),
+ * `about.js` (an AboutModule), `icon.svg` (square, for an `<img>`) and, if it has dice or cards,
+ * `chance.js` (a ChanceModule). Each module loads its own style sheets.
  *
  *     const game = await import(`./boards/${view.game}/board.js`);
  *     const board = await game.mount(element, { send, names });
@@ -14,7 +15,8 @@
  *
  * The board fills the width of its element, and keeps within the height `--board-height`
  * (default `100dvh - 88px`) where that is wider than 640 px. Narrower, it grows downwards and its
- * line may stick to the bottom of the window, so no ancestor should clip or scroll it.
+ * line may stick to the bottom of the window, so no ancestor should clip or scroll it. Its style
+ * sheet may set `--board-width` on `[data-game=NAME]`, so that the page leaves no more room than it uses.
  *
  * Light or dark follows the inherited `color-scheme`. The page may set these colours, each of which has
  * a fallback: `--surface` (panels), `--text`, `--muted` (4.5:1 on the surface), `--line` (borders),
@@ -101,6 +103,26 @@
  * @typedef {object} RulesModule
  * @property {(options?: View["options"]) => Promise<HTMLElement>} rules Short illustrated rules, under
  *   these options or the defaults. Its headings are `h3`.
+ */
+
+/**
+ * What the lobby says of a game.
+ * @typedef {object} AboutModule
+ * @property {string} blurb
+ * @property {string} colour Behind the icon.
+ */
+
+/**
+ * @typedef {object} ChanceModule
+ * @property {(options: View["options"]) => Dealer} dealer
+ */
+
+/**
+ * Follows a match from its start, to say what each chance outcome should have been.
+ * @typedef {object} Dealer
+ * @property {(action: string) => void} see Given each player's action in turn.
+ * @property {(type: string, randrange: (n: number) => Promise<number>) => Promise<string>} deal The action of
+ *   the next `rolled` or `dealt` event.
  */
 
 export {};

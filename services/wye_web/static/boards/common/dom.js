@@ -20,7 +20,11 @@ function fill(element, attributes, children) {
   return element;
 }
 
-/** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => HTMLElement} */
+/**
+ * @type {<K extends keyof HTMLElementTagNameMap>(
+ *   tag: K, attributes?: Attributes | string, ...children: Child[]
+ * ) => HTMLElementTagNameMap[K]}
+ */
 export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes | string, ...children: Child[]) => SVGElement} */

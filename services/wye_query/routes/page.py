@@ -1,0 +1,52 @@
+from flask import Response
+
+from wye.domain.refusals import NotFound
+from wye_http.api import page as api
+from wye_http.app import serves
+from wye_http.call import Call
+from wye_http.endpoint import Endpoint
+from wye_web.files import INDEX, Client, File
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types wye"
+)
+_FOR_GOOD = "public, max-age=31536000, immutable"
+# The page's parts are not public, so they are left out of the API's description.
+_PART = Endpoint("get_part", "GET", "/static/{edition}/{path:name}", "A file of the page", None, auth="none")
+
+_client = Client()
+
+
+@serves(api.PAGE)
+def page(call: Call) -> Response:
+    _client.refresh()
+    return _send(call, _client.files[INDEX], "no-cache")
+
+
+@serves(_PART)
+def part(call: Call, edition: str, name: str) -> Response:
+    if edition != _client.edition:
+        _client.refresh()
+    if name not in _client.files or name == INDEX:
+        raise NotFound("unknown_file", "The page has no such file. Load the page again.")
+    # During an upgrade another process may have served the page. What it gets here must not be kept.
+    return _send(call, _client.files[name], _FOR_GOOD if edition == _client.edition else "no-cache")
+
+
+def _send(call: Call, file: File, caching: str) -> Response:
+    headers = {
+        "Cache-Control": caching,
+        "Content-Security-Policy": POLICY,
+        "ETag": f'W/"{file.digest}"',
+        "Referrer-Policy": "no-referrer",
+        "Vary": "Accept-Encoding",
+    }
+    if call.request.if_none_match.contains_weak(file.digest):
+        return Response(status=304, headers=headers)
+    if call.request.accept_encodings["gzip"]:
+        return Response(
+            file.gzipped, 200, headers | {"Content-Encoding": "gzip"}, content_type=file.content_type
+        )
+    return Response(file.plain, 200, headers, content_type=file.content_type)

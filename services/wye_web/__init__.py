@@ -1,0 +1,1 @@
+"""The browser client: static files, and what a server needs to hand them out."""

@@ -1,0 +1,95 @@
+/** Who sits where, with their scores and clocks. */
+
+import { classes, html } from "../boards/common/dom.js";
+import { serverNow } from "../net/api.js";
+import { play } from "../shell/sound.js";
+import { named, redraw } from "../ui/controls.js";
+import { announce } from "../ui/toast.js";
+import { ordinal, seatName, signed, timeLeft } from "../ui/words.js";
+import { FORFEITS } from "./moves.js";
+
+/** @import { BoardModule } from "../boards/contract.js" */
+/** @import { View } from "../net/types.js" */
+
+const LOW_MS = 20_000;
+
+/** Several AIs are told apart by their colours. @param {View} view @param {BoardModule} game */
+export function namesOf({ seats }, game) {
+  const several = seats.filter(({ kind }) => kind === "ai").length > 1;
+  return seats.map((seat, index) => {
+    const { name } = game.seatLook(index);
+    if (seat.kind === "imported") return seat.name ?? name;
+    return several && seat.kind === "ai" ? `${name} AI` : seatName(seat);
+  });
+}
+
+export class Seats {
+  element = html("ul", { class: "seats", "aria-label": "Players" });
+  /** The latest view, for the clocks. @type {View | undefined} */
+  #live;
+  #warned = false;
+
+  /** @param {BoardModule} game */
+  constructor(game) {
+    this.game = game;
+  }
+
+  /** @param {View} live @param {View} shown The position on the board, whose scores these are. */
+  draw(live, shown) {
+    this.#live = live;
+    const names = namesOf(live, this.game);
+    const cards = live.seats.map((seat, index) => {
+      const look = this.game.seatLook(index);
+      const name = named(names[index] ?? "");
+      const ranked = live.seats.length > 2 && live.ply === shown.ply && live.places[index];
+      const notes = [
+        index === live.you && "you",
+        seat.bot && "bot",
+        seat.kind === "invite" && "invited",
+        seat.kind === "ai" && names[index] !== seatName(seat) && `level ${seat.level}`,
+        seat.rating_change !== null && `${seat.rating} (${signed(seat.rating_change)})`,
+        seat.forfeited && FORFEITS[seat.forfeited],
+      ];
+      const score = live.status === "waiting" ? look.name : this.game.scoreLabel(shown, index);
+      return html(
+        "li",
+        classes(live.status === "playing" && index === live.to_act && "acting"),
+        look.badge(),
+        html(
+          "div",
+          "about",
+          html(
+            "span",
+            "name",
+            seat.player && seat.name ? html("a", { href: `#/player/${seat.player}` }, name) : html("b", {}, name),
+            html("small", {}, notes.filter(Boolean).join(", ")),
+          ),
+          html("span", "score", html("span", "unseen", `${look.name}: `), ranked ? `${ordinal(ranked)} · ` : "", score),
+        ),
+        live.clocks && html("span", { class: "clock", role: "timer", "aria-label": `${names[index]}'s clock` }),
+      );
+    });
+    this.element.classList.toggle("timed", Boolean(live.clocks));
+    redraw(this.element, cards);
+    this.tick();
+  }
+
+  tick() {
+    const clocks = this.#live?.clocks;
+    if (!clocks) return;
+    for (const [seat, face] of this.element.querySelectorAll(".clock").entries()) {
+      const running = seat === clocks.running;
+      const left = (clocks.remaining[seat] ?? 0) - (running ? Math.max(serverNow() - clocks.at, 0) : 0);
+      const tenths = left < 10_000 ? `.${Math.floor(Math.max(left, 0) / 100) % 10}` : "";
+      const words = timeLeft(left) + tenths;
+      if (face.textContent !== words) face.textContent = words;
+      face.className = classes("clock", running && "running", left < LOW_MS && "low");
+      if (!running || seat !== this.#live?.you) continue;
+      if (left < LOW_MS && !this.#warned) {
+        play("hurry");
+        announce("Your time is running out");
+      }
+      this.#warned = left < LOW_MS;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** What this browser remembers. Where storage is full or forbidden, it lasts as long as the tab. */
+
+const PREFIX = "wye:";
+/** @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @type {<T>(key: string, fallback: T) => T} */
+export function recall(key, fallback) {
+  try {
+    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(PREFIX + key) ?? "null") ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+/** Null forgets. @param {string} key @param {unknown} value */
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, JSON.stringify(value));
+  }
+}
+
+/** @param {string} key @param {() => void} listener Called when another tab changes it. */
+export function whenChangedElsewhere(key, listener) {
+  addEventListener("storage", (event) => {
+    if (event.key === null || event.key === PREFIX + key) listener();
+  });
+}

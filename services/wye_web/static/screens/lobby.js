@@ -1,0 +1,106 @@
+/** The first screen: ways to start a match, and the matches there are. */
+
+import { html } from "../boards/common/dom.js";
+import { gameIcon, matchList } from "../lobby/rows.js";
+import { openSetup } from "../lobby/setup.js";
+import { get } from "../net/api.js";
+import { aboutOf, games } from "../net/games.js";
+import { mineChanged, myMatches } from "../net/live.js";
+import { me } from "../net/session.js";
+import { every } from "../net/waiting.js";
+import { wantingMe } from "../shell/alerts.js";
+import { button, nothing, panel, redraw } from "../ui/controls.js";
+
+/** @import { Game, View } from "../net/types.js" */
+
+const REFRESH_MS = 5000;
+const LISTS = [
+  { status: "waiting", limit: 30, title: "Open tables", none: "No table is open. Invite a friend, and show it here." },
+  { status: "playing", limit: 8, title: "Being played", none: "Nothing to watch just now." },
+  { status: "finished", limit: 5, title: "Just finished", none: "No match has been finished yet." },
+];
+
+/** @param {Game} game */
+async function card(game) {
+  const { blurb, colour } = await aboutOf(game.name);
+  const counts = [...new Set([game.seat_counts[0], game.seat_counts.at(-1)])].join(" to ");
+  const way = (/** @type {string} */ label) => ({ name: `${label}: ${game.title}` });
+  const rules = html("a", { href: `#/rules/${game.name}`, "aria-label": `How to play ${game.title}` }, "How to play");
+  const element = html(
+    "section",
+    "game",
+    html(
+      "div",
+      "game-top",
+      gameIcon(game.name, 84),
+      html("div", {}, html("h2", {}, game.title), html("small", {}, `${counts} players · `, rules)),
+    ),
+    html("p", {}, blurb),
+    html(
+      "div",
+      "ways",
+      button("Play the AI", () => openSetup(game, "ai"), { ...way("Play the AI"), kind: "primary", icon: "ai" }),
+      button("Quick pairing", () => openSetup(game, "pair"), way("Quick pairing")),
+      button("Invite a friend", () => openSetup(game, "friend"), way("Invite a friend")),
+    ),
+  );
+  element.style.setProperty("--tint", colour);
+  return element;
+}
+
+function mine() {
+  const wanting = wantingMe();
+  const deadline = (/** @type {View} */ view) => view.clocks?.deadline ?? Number.MAX_SAFE_INTEGER;
+  const views = [...myMatches.values()].sort(
+    (a, b) =>
+      Number(wanting.includes(b)) - Number(wanting.includes(a)) ||
+      deadline(a) - deadline(b) ||
+      b.updated_at - a.updated_at,
+  );
+  return views.length > 0 && panel("Your matches", matchList(views, me?.id));
+}
+
+/** @param {(typeof LISTS)[number]} list @param {AbortSignal} signal */
+function publicList({ status, limit, title, none }, signal) {
+  const rows = html("div", {}, nothing("Loading…"));
+  const refresh = async () => {
+    /** @type {View[] | undefined} */
+    const views = (await get(`matches?status=${status}&limit=${limit}`, { signal, once: true }).catch(() => null))
+      ?.matches;
+    const shown = views?.filter(({ id, you }) => status === "finished" || (you === null && !myMatches.has(id)));
+    if (shown) redraw(rows, shown.length ? matchList(shown) : nothing(none));
+  };
+  refresh();
+  every(REFRESH_MS, () => document.hidden || refresh(), signal);
+  return panel(title, rows);
+}
+
+/** @param {import("../shell/router.js").Visit} visit */
+export async function open({ signal, show }) {
+  const yours = html("div", "yours");
+  const draw = () => redraw(yours, mine());
+  mineChanged.listen(draw, signal);
+  draw();
+  const lists = LISTS.map((list) => publicList(list, signal));
+  const page = html(
+    "div",
+    "page lobby",
+    html(
+      "div",
+      "welcome",
+      html("h1", {}, "Pick a game"),
+      html("p", {}, "No sign-up needed. The board shows you what you can do."),
+    ),
+    yours,
+    html("div", "games", await Promise.all(games.map(card))),
+    html("div", "columns", lists),
+    html(
+      "p",
+      "small-print",
+      html("a", { href: "#/import" }, "Import a game"),
+      html("a", { href: "docs" }, "The API, for bots"),
+      html("span", {}, "YINSH is by Kris Burm and Yspahan by Sébastien Pauchon. Yoté is traditional in West Africa."),
+    ),
+  );
+  show("", page);
+}

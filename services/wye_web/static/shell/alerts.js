@@ -1,0 +1,71 @@
+/** Telling the player that a match wants them: in the tab's title, by a sound and by a notification. */
+
+import { gameNamed } from "../net/games.js";
+import { matchNews, mineChanged, myMatches, watching } from "../net/live.js";
+import { me } from "../net/session.js";
+import { toast } from "../ui/toast.js";
+import { seatName } from "../ui/words.js";
+import { settings } from "./settings.js";
+import { play } from "./sound.js";
+
+/** @import { View } from "../net/types.js" */
+
+let subject = "";
+
+/** @param {View} view */
+export const isMyTurn = (view) => view.legal_actions.length > 0 && !view.paused;
+
+/** @param {View} view */
+export const invitesMe = (view) =>
+  view.status === "waiting" && view.seats.some(({ kind, player }) => kind === "invite" && player === me?.id);
+
+export const wantingMe = () => [...myMatches.values()].filter((view) => isMyTurn(view) || invitesMe(view));
+
+/** @param {string} [words] What the screen is about. */
+export function setTitle(words = subject) {
+  subject = words;
+  const wanting = wantingMe();
+  const here = wanting.some((view) => view.id === watching && isMyTurn(view));
+  const count = wanting.length && !here ? `(${wanting.length}) ` : "";
+  document.title = count + [here && "● Your turn", subject, "Wye"].filter(Boolean).join(" · ");
+}
+
+/** What is newly asked of me, if anything. @param {View} view @param {View | undefined} before @param {boolean} replied */
+function summons(view, before, replied) {
+  const { title } = gameNamed(view.game);
+  const host = view.seats.find(({ player }) => player && player === view.creator);
+  if (invitesMe(view)) return before ? "" : `${host ? seatName(host) : "Somebody"} invites you to ${title}`;
+  if (view.you === null || view.status !== "playing") return "";
+  if (isMyTurn(view) && (!before || !isMyTurn(before) || replied)) return `Your turn in ${title}`;
+  return before?.status === "waiting" ? `Your match of ${title} has begun` : "";
+}
+
+/** @param {string} words @param {View} view */
+function notify(words, view) {
+  if (!settings.notify || window.Notification?.permission !== "granted") return;
+  try {
+    const note = new Notification(words, { tag: view.id, body: view.seats.map(seatName).join(" · ") });
+    note.onclick = () => {
+      location.hash = `#/match/${view.id}`;
+      focus();
+      note.close();
+    };
+  } catch {
+    // Phones allow one only from a service worker. The title and the sound remain.
+  }
+}
+
+export function startAlerts() {
+  mineChanged.listen(() => setTitle());
+  matchNews.listen(({ view, events, before, fresh, lead }) => {
+    const replied = events.some(({ type, seat }) => type === "acted" && seat !== view.you);
+    const words = fresh && summons(view, before, replied);
+    // A match that I have just made is about to be on screen.
+    if (!words || (!before && view.you !== null && (view.creator ?? me?.id) === me?.id)) return;
+    const inSight = view.id === watching && !document.hidden;
+    if (!inSight && !document.hidden) toast(words, `#/match/${view.id}`);
+    // The match's own screen sounds once its board has caught up.
+    if (lead && !inSight) play("turn");
+    if (lead && !document.hasFocus()) notify(words, view);
+  });
+}

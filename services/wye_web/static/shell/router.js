@@ -1,0 +1,68 @@
+/** Which screen an address shows. It is all after the `#`, so a private match's id stays out of proxies' logs. */
+
+import { html } from "../boards/common/dom.js";
+import { Problem } from "../net/api.js";
+import { button, linkButton } from "../ui/controls.js";
+import { explain } from "../ui/toast.js";
+import { setTitle } from "./alerts.js";
+
+/**
+ * @typedef {object} Visit
+ * @property {string[]} parts What the address has after the screen's name.
+ * @property {AbortSignal} signal Aborts when the screen is left.
+ * @property {(title: string, content: HTMLElement) => void} show
+ */
+
+const ID = "([a-z2-7]{16})";
+/** @type {[string, () => Promise<{open: (visit: Visit) => Promise<void>}>][]} */
+const SCREENS = [
+  ["", () => import("../screens/lobby.js")],
+  [`match/${ID}`, () => import("../screens/match.js")],
+  [`review/${ID}`, () => import("../screens/review.js")],
+  [`player/${ID}`, () => import("../screens/player.js")],
+  ["rules(?:/(\\w+))?", () => import("../screens/rules.js")],
+  ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],
+  ["account", () => import("../screens/account.js")],
+  ["import", () => import("../screens/import.js")],
+];
+
+export const main = html("main", { tabindex: -1 });
+/** @type {AbortController | undefined} */
+let current;
+
+export async function route() {
+  const arriving = !current;
+  current?.abort();
+  current = new AbortController();
+  const { signal } = current;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  main.ariaBusy = "true";
+  /** @type {Visit["show"]} */
+  const show = (title, content) => {
+    signal.throwIfAborted();
+    main.replaceChildren(content);
+    main.ariaBusy = null;
+    setTitle(title);
+    scrollTo(0, 0);
+    if (!arriving) main.focus({ preventScroll: true });
+  };
+  try {
+    for (const [pattern, load] of SCREENS) {
+      const found = location.hash.match(`^(?:#/?)?${pattern}/?$`);
+      if (found) return await (await load()).open({ parts: found.slice(1), signal, show });
+    }
+    throw new Problem("unknown_screen", "There is nothing at this address. The link may have been cut short.");
+  } catch (error) {
+    if (!signal.aborted) show("Sorry", apology(error));
+  }
+}
+
+/** @param {unknown} error */
+export function apology(error) {
+  const missing = error instanceof Problem && error.code.startsWith("unknown_");
+  const way = missing
+    ? linkButton("Back to the lobby", "#/", { kind: "primary" })
+    : button("Reload", () => location.reload(), { kind: "primary" });
+  const heading = html("h1", {}, missing ? "Not found" : "This did not load");
+  return html("div", "page apology", heading, html("p", {}, explain(error)), way);
+}

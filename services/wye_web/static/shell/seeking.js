@@ -1,0 +1,79 @@
+/** Waiting to be paired, whatever screen is open. */
+
+import { html } from "../boards/common/dom.js";
+import { del, get, Problem, post, serverNow } from "../net/api.js";
+import { gameNamed } from "../net/games.js";
+import { mineChanged, myTickets } from "../net/live.js";
+import { me } from "../net/session.js";
+import { sleep } from "../net/waiting.js";
+import { button, redraw } from "../ui/controls.js";
+import { complain, toast } from "../ui/toast.js";
+import { termsLine, timeLeft } from "../ui/words.js";
+import { play } from "./sound.js";
+
+/** @import { Ticket } from "../net/types.js" */
+
+/** Tickets whose fate this tab has yet to learn. @type {Set<string>} */
+const awaited = new Set();
+/** Those asked for in this tab, which goes to the match even when it is out of sight. @type {Set<string>} */
+const own = new Set();
+const MOST_LOOKS = 20;
+
+export const seekingBar = html("div", { class: "seeking", role: "status" });
+
+/** @param {object} terms @param {AbortSignal} signal */
+export async function seek(terms, signal) {
+  /** @type {Ticket} */
+  const ticket = await post("tickets", terms, { signal });
+  own.add(ticket.id);
+  await learn(ticket);
+}
+
+/** @param {Ticket} ticket */
+async function learn(ticket) {
+  if (ticket.status === "waiting") {
+    awaited.add(ticket.id);
+    // The stream may have told of its end before this reply came.
+    if (!myTickets.has(ticket.id)) setTimeout(update, 1000);
+  } else if (ticket.match && (own.has(ticket.id) || !document.hidden)) {
+    // A pairing names its match a moment before the match is made.
+    for (let looks = 0; looks < MOST_LOOKS; looks += 1) {
+      if (await get(`matches/${ticket.match}`).catch(() => sleep(500))) break;
+    }
+    play("turn");
+    location.hash = `#/match/${ticket.match}`;
+  } else if (ticket.status === "expired") toast("The search for an opponent has lapsed.");
+}
+
+function update() {
+  for (const id of awaited) {
+    if (myTickets.has(id)) continue;
+    awaited.delete(id);
+    if (me) get(`tickets/${id}`).then(learn, (error) => error instanceof Problem || complain(error));
+  }
+  for (const id of myTickets.keys()) awaited.add(id);
+  redraw(seekingBar, [...myTickets.values()].map(row));
+  tick();
+}
+
+/** @param {Ticket} ticket */
+const row = (ticket) =>
+  html(
+    "div",
+    {},
+    html("span", "spinner"),
+    html("p", {}, html("b", {}, "Looking for an opponent "), `${gameNamed(ticket.game).title} · ${termsLine(ticket)}`),
+    html("span", { class: "waited", "data-since": ticket.created_at, "aria-hidden": true }),
+    button("Cancel", () => del(`tickets/${ticket.id}`), { name: "Cancel the search" }),
+  );
+
+function tick() {
+  for (const face of seekingBar.querySelectorAll(".waited")) {
+    face.textContent = timeLeft(serverNow() - Number(face.getAttribute("data-since")));
+  }
+}
+
+export function startSeeking() {
+  mineChanged.listen(update);
+  setInterval(tick, 500);
+}
