@@ -26,7 +26,7 @@ def load(target: str) -> Callable[[Any], Any]:
     sys.path.insert(0, str(Path(source).resolve().parent if is_file else Path.cwd()))
     try:
         module = _run(Path(source)) if is_file else importlib.import_module(source)
-    except Exception as fault:
+    except (Exception, SystemExit) as fault:
         raise click.ClickException(f"{source} cannot be loaded: {_cause(fault)}") from None
     function: Callable[[Any], Any] | None = getattr(module, name, None)
     if not callable(function):
@@ -45,7 +45,7 @@ def _run(file: Path) -> ModuleType:
     return module
 
 
-def _cause(fault: Exception) -> str:
+def _cause(fault: BaseException) -> str:
     frames = traceback.extract_tb(fault.__traceback__)
     places = [f" ({Path(one.filename).name}, line {one.lineno})" for one in frames if one.name == "<module>"]
     return f"{type(fault).__name__}: {' '.join(str(fault).split())}{places[0] if places else ''}."

@@ -16,10 +16,11 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=4096)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
+    except (OSError, TypeError) as error:  # A TypeError for a name that cannot be encoded.
+        cause = getattr(error, "errno", None)
+        if cause == errno.EADDRINUSE:
             advice = f"Port {port} is in use. Stop what listens there, or choose another with --port."
-        elif error.errno == errno.EACCES:
+        elif cause == errno.EACCES:
             advice = f"Port {port} needs root. Choose one above 1023 with --port."
         else:
             advice = f"{host!r} is not an address of this machine. Choose another with --host."

@@ -1,9 +1,11 @@
 """The `wye` command."""
 
+import contextlib
 import importlib
 import keyword
 import pkgutil
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -25,15 +27,27 @@ class _Commands(click.Group):
         command: click.Command = module.command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _one_line(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _one_line(ctx):
             return super().invoke(ctx)
-        except click.exceptions.NoArgsIsHelpError:
-            raise
-        except click.UsageError as error:
-            where = (error.ctx or ctx).command_path
-            click.echo(f"Error: {' '.join(error.format_message().split())} See `{where} --help`.", err=True)
-            sys.exit(error.exit_code)
+
+
+@contextlib.contextmanager
+def _one_line(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        words = " ".join(error.format_message().split()).replace("a valid integer range", "a whole number")
+        words = words.replace("a valid float range", "a number")
+        stop = "" if words.endswith((".", "?", "?)")) else "."
+        click.echo(f"Error: {words}{stop} See `{(error.ctx or ctx).command_path} --help`.", err=True)
+        sys.exit(error.exit_code)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

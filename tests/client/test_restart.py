@@ -41,5 +41,6 @@ def test_a_bot_carries_on_through_a_crash_of_the_server_and_its_own_restart(tmp_
             assert "head kept" not in bot.log.read_text(), "no history was broken"
             bot.start()
             answered(views)
-            server.person().post("/v1/tickets", {"game": "yote"})
-            eventually(lambda: "paired" in bot.log.read_text(), 90)
+            bo = server.person()
+            ok(bo.post("/v1/tickets", {"game": "yote"}))
+            eventually(lambda: bo.get("/v1/tickets") and f"playing {bo.name}" in bot.log.read_text(), 90)

@@ -17,11 +17,16 @@ class BenchFailed(Exception):
 
 class Address:
     def __init__(self, url: str) -> None:
-        parts = urlsplit(url)
+        mistake = BenchFailed(f"{url!r} is not an address such as http://127.0.0.1:8000.")
+        try:
+            parts = urlsplit(url)
+            port = parts.port
+        except ValueError:
+            raise mistake from None
         if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise BenchFailed(f"{url!r} is not an address such as http://127.0.0.1:8000.")
+            raise mistake
         self.host, self.netloc, self.tls = parts.hostname, parts.netloc, parts.scheme == "https"
-        self.port = parts.port or (443 if self.tls else 80)
+        self.port = port or (443 if self.tls else 80)
 
     def head(self, request: str, token: str | None) -> bytes:
         bearer = f"Authorization: Bearer {token}\r\n" if token else ""

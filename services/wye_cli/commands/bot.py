@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import os
 import re
 import signal
@@ -34,8 +35,9 @@ def _queues(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list
     from wye.records.importers.listing import read_options
 
     try:
-        parts = [text.partition(":") for text in given]
-        return [{"game": game.strip().lower(), "options": read_options(rest)} for game, _, rest in parts]
+        parts = [text.partition(":")[::2] for text in given]
+        parts = [(game, re.sub(r"^(\w+)(?=,|$)", r"preset=\1", rest)) for game, rest in parts]
+        return [{"game": game.strip().lower(), "options": read_options(rest)} for game, rest in parts]
     except Refusal as refusal:
         raise click.BadParameter(f"{refusal.detail.rstrip('.')}.") from None
 
@@ -52,7 +54,7 @@ def _queues(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list
     multiple=True,
     callback=_queues,
     metavar="GAME[:OPTIONS]",
-    help="Ask to be paired, with options like players=3,preset=long. May be repeated.",
+    help="Ask to be paired, with a preset or options as in yspahan:long,players=3. May be repeated.",
 )
 @click.option("--clock", callback=_clock, metavar="300+3|3d", help="For the queues.  [default: none]")
 @click.option("--rated", is_flag=True, help="For the queues. It takes an account.")
@@ -121,6 +123,8 @@ def command(
         raise click.UsageError("Give either a Python file or module, or --engine.")
     if not queues and (clock or rated or ai_after is not None):
         raise click.UsageError("--clock, --rated and --ai-after are for a --queue.")
+    if math.isnan(seconds):
+        raise click.UsageError("--seconds takes a number.")
     if level and engine is None:
         raise click.UsageError("--level is for an --engine.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

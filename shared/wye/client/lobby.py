@@ -50,6 +50,7 @@ class Lobby:
             self._client.cancel_ticket(ticket)
         for view in self._client.list_player_matches(self._tables.player, status="active"):
             self._tables.note(view)
+        self._queue()  # Now, so that a bad queue ends the run before it has accepted any invitation.
         self._tables.lobby_news.set()
 
     def start(self) -> None:
@@ -127,7 +128,6 @@ class Lobby:
                 ticket = replace(held, status="expired")
             if ticket.match:
                 self._tables.note(self._client.get_match(ticket.match))
-                log.info("%s %s: paired.", ticket.game, ticket.match)
             if ticket.status != "waiting":
                 del self._tickets[number]
                 self._tables.lobby_news.set()

@@ -9,7 +9,7 @@ from typing import Any
 from wye.client.client import Client
 from wye.client.lobby import Lobby
 from wye.client.replies import View
-from wye.client.tables import Tables
+from wye.client.tables import Tables, has_ended
 from wye.client.turns import Turns
 
 _LOOK_SECONDS = 0.2
@@ -51,16 +51,16 @@ def run_bot(
     tables = Tables(me.id)
     turns = Turns(client, tables, choose, threads)
     lobby = Lobby(client, tables, queue, accept, at_once, matches or math.inf)
-    log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
     try:
         lobby.take_stock()
+        log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
         tables.start(lambda: _listen(client, tables))
         while not (stop and stop.is_set()):
             tables.wait(_LOOK_SECONDS)
             done = lobby.done
-            for view in tables.take_ended():
-                log.info("%s %s: %s. Its head is %s.", view.game, view.id, _outcome(view), view.head)
-                if on_end:
+            for view in tables.take_news():
+                log.info("%s %s: %s.", view.game, view.id, _report(view))
+                if on_end and has_ended(view):
                     on_end(view)
             if done:
                 return
@@ -80,6 +80,13 @@ def _listen(client: Client, tables: Tables) -> None:
                 if not tables.open:
                     return
                 tables.note(news)
+
+
+def _report(view: View) -> str:
+    if has_ended(view):
+        return f"{_outcome(view)}. Its head is {view.head}"
+    others = [seat for number, seat in enumerate(view.seats) if number != view.you]
+    return "playing " + ", ".join(f"AI level {one.level}" if one.level else str(one.name) for one in others)
 
 
 def _outcome(view: View) -> str:

@@ -18,6 +18,11 @@ _REMEMBERED_ENDS = 10_000
 log = logging.getLogger("wye.bot")
 
 
+def has_ended(view: View) -> bool:
+    """For the viewer. The others play on at a large table where one has forfeited."""
+    return view.over or (view.you is not None and view.seats[view.you].forfeited is not None)
+
+
 class Tables:
     def __init__(self, player: str) -> None:
         self.player = player
@@ -26,7 +31,7 @@ class Tables:
         self._lock = threading.Lock()
         self._views: dict[str, View] = {}
         self._gone: LRUCache[str, None] = LRUCache(_REMEMBERED_ENDS)
-        self._ended: list[View] = []
+        self._news: list[View] = []
         self._finished = 0
         self._changed, self._closed = threading.Event(), threading.Event()
         self._failure: BaseException | None = None
@@ -62,10 +67,11 @@ class Tables:
         with self._lock:
             return list(self._views.values()), self._finished
 
-    def take_ended(self) -> list[View]:
+    def take_news(self) -> list[View]:
+        """A view for each start and each end of a match since the last call."""
         with self._lock:
-            ended, self._ended = self._ended, []
-        return ended
+            news, self._news = self._news, []
+        return news
 
     def update(self, client: Client, view: View) -> None:
         """Ask the server, whose answer replaces `view` even if a break in the history has made it older."""
@@ -121,13 +127,15 @@ class Tables:
             late = before and before is not instead_of and before.version > view.version
             if late or view.id in self._gone:
                 return
-            if view.over or (view.you is not None and view.seats[view.you].forfeited):
+            if has_ended(view):
                 self._gone[view.id] = None
                 self._views.pop(view.id, None)
                 if view.you is not None:
-                    self._ended.append(view)
+                    self._news.append(view)
                     self._finished += view.status != "aborted"
             else:
                 self._views[view.id] = view
+                if view.status == "playing" and not (before and before.status == "playing"):
+                    self._news.append(view)
             if view.id in self._gone or not before or "waiting" in (before.status, view.status):
                 self.lobby_news.set()

@@ -47,7 +47,12 @@ class Accounts:
         return self._holder(name, self._store.client.get(_name_key(name)))
 
     def require(self, name_or_id: str) -> Player:
-        return self.named(name_or_id) or self._players.get(name_or_id)
+        try:
+            return self.named(name_or_id) or self._players.get(name_or_id)
+        except NotFound as unknown:
+            raise NotFound(
+                unknown.code, f"There is no player with the name or id {name_or_id!r:.60}."
+            ) from None
 
     def credentials(self, player_id: str) -> Credentials:
         key = player_key(player_id)

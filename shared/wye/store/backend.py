@@ -57,7 +57,7 @@ class Backend:
         try:
             store = connect_store(settings.store_url)
             broker = connect(settings.broker_url or settings.store_url)
-        except ValueError as error:
+        except (ValueError, TypeError) as error:  # A TypeError for an unknown parameter after `?`.
             raise UnfitStore(f"WYE_STORE_URL or WYE_BROKER_URL is not a usable address: {error}") from None
         except redis.AuthenticationError:
             raise UnfitStore("The store refuses the password in WYE_STORE_URL.") from None
