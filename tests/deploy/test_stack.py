@@ -112,6 +112,11 @@ def test_the_proxy_has_the_same_limits_on_size_as_the_service(http):
         assert refused(http.post(path, content=body.ljust(most + 1), headers=headers)) == (413, "too_large")
 
 
+def test_what_nginx_cannot_read_gets_a_problem_document(http):
+    for reply in (http.get("/" + "a" * 9000), http.get("/", headers={"A": "a" * 9000}), http.get("/%00")):
+        assert refused(reply) == (400, "bad_request")
+
+
 def test_limits_go_by_the_real_address_whatever_a_client_claims(stack):
     most = allowances.SIGN_UP.address.amount
     with client(stack.url, "127.0.0.2") as greedy, client(stack.url, "127.0.0.3") as other:
