@@ -11,6 +11,7 @@ from tests.client.meddling import ME, cut_streams, lose_first_replies, start, ta
 from tests.support.people import eventually
 from wye import ai
 from wye.client import Refused, run_bot, sample_state
+from wye.client.engines import EngineBot
 from wye.domain import events as ev
 from wye.domain import rulings
 from wye_query import sse
@@ -168,3 +169,26 @@ def test_what_cannot_pass_ends_the_run(connect):
         run_bot(connect("wye_wrong"), first_action)
     with pytest.raises(ValueError, match="queue is a list"):
         run_bot(connect(), first_action, queue=["yote"])
+
+
+def test_an_engine_that_dies_is_started_again_and_a_low_clock_shortens_its_time(connect, tmp_path, caplog):
+    (script := tmp_path / "engine.sh").write_text(
+        """
+        while read -r word rest; do
+            case $word in
+                wye) echo wyeok ;;
+                legal) first=${rest%% *} ;;
+                go) [ -e "$1" ] || { : > "$1"; exit; }; echo "$rest" > "$1"; echo "bestaction $first" ;;
+            esac
+        done
+        """
+    )
+    ann, bot, told = connect(), connect(bot=True), tmp_path / "told"
+    view = start("yote", bot, ann, clock={"initial": 600})
+    with EngineBot(["sh", str(script), str(told)], 1, level=2, seconds=100) as engine, running(bot, engine):
+        seen = reaches(ann, view, 1)
+        ann.act(seen, seen.legal_actions[0])
+        reaches(ann, view, 3)
+    *limits, seconds = told.read_text().split()
+    assert limits == ["seat", "0", "level", "2", "seconds"] and 0 < float(seconds) <= 600 / 30
+    assert caplog.text.count("stopped before it said bestaction") == 1 and "Traceback" not in caplog.text

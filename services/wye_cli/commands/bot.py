@@ -151,7 +151,7 @@ def command(
                 matches=matches,
                 threads=threads,
             )
-        except ClientError as error:
+        except (ClientError, UnicodeError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -89,7 +89,8 @@ class Connection:
                     return
                 data: list[bytes] = []
                 for line in _lines(reply):
-                    tries.reset()
+                    if line.startswith((b"data:", b":")):
+                        tries.reset()
                     if line.startswith(b"data:"):
                         data.append(line[5:])
                     elif data and not line:

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 Event = dict[str, Any]
-Options = dict[str, bool | int | str]
+Options = dict[str, Any]
 
 
 class Reply(Struct, frozen=True):

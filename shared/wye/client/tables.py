@@ -45,7 +45,11 @@ class Tables:
         self._closed.set()
 
     def note(self, news: View | Ticket, instead_of: View | None = None) -> None:
-        """Views come from the stream and from replies, in any order, and the latest counts."""
+        """Views come from the stream and from replies, in any order, and the latest counts.
+
+        A reply to a request about the view `instead_of` replaces that one even if it is older, as it can be
+        after a break in the history.
+        """
         if isinstance(news, View):
             self._note_view(news, instead_of)
         else:
@@ -74,7 +78,6 @@ class Tables:
         return news
 
     def update(self, client: Client, view: View) -> None:
-        """Ask the server, whose answer replaces `view` even if a break in the history has made it older."""
         try:
             self.note(client.get_match(view), instead_of=view)
         except Refused as refusal:

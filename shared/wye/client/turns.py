@@ -54,11 +54,12 @@ class Turns:
         if not self._tables.open:
             return False
         try:
-            self._tables.note(self._client.act(view, action) if action else self._client.resign(view))
+            reply = self._client.act(view, action) if action else self._client.resign(view)
         except Refused as refusal:
             if refusal.code not in _OVERTAKEN:
                 raise
             return False
+        self._tables.note(reply, instead_of=view)
         return True
 
     def _decide(self, view: View) -> str | None:
@@ -72,19 +73,13 @@ class Turns:
             if not isinstance(action, str) or action.strip().lower() not in legal:
                 raise BotFault(f"it chose {action!r:.60}, which is not among the legal actions")
         except Exception as fault:
+            if not self._tables.open:  # Stopping the bot ends its engine in the middle of a thought.
+                return None
             self._faults[view.id] += 1
             giving_up = self._faults[view.id] >= MOST_FAULTS
-            log.error(
-                "%s %s, ply %d: the bot failed, so %s: %s",
-                *(
-                    view.game,
-                    view.id,
-                    view.ply,
-                    "it resigns" if giving_up else "a random action is played",
-                    fault,
-                ),
-                exc_info=not isinstance(fault, BotFault),
-            )
+            upshot = "it resigns" if giving_up else "a random action is played"
+            words = f"{view.game} {view.id}, ply {view.ply}: the bot failed, so {upshot}: {fault}"
+            log.error("%s", words, exc_info=not isinstance(fault, BotFault))
             return None if giving_up else random.choice(legal)
         del self._faults[view.id]
         return action
