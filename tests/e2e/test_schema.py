@@ -49,11 +49,12 @@ class Club:
         self.session.trust_env = False
         self.ann, self.bo = people = [self.member(), self.member()]
         self.spare = self.member()  # Signing in again and again ends the oldest sessions.
+        self.cy = server.person()
         rated = play(start("yinsh", *people, rated=True, clock={"days": 1}), people, 6)
         self.over = self.bo.resign(rated)
         self.matches = [
             self.over,
-            play(start("yspahan", *people, server.person(), clock={"days": 1}), people, 1),
+            play(start("yspahan", *people, self.cy, clock={"days": 1}), people, 1),
             self.ann.create("yote", ME, invite(self.bo), private=True),
             ok(self.ann.command(self.ann.create("yspahan", ME, OPEN, ai()), "leave")),
             ok(self.ann.post("/v1/imports", content=GAME_FILE)),
@@ -86,6 +87,7 @@ class Club:
             case "create_token":
                 who, fields = self.server.person(), {"name": "for a bot"}
             case "revoke_token":
+                who = self.server.person()
                 path["token_id"] = ok(who.post("/v1/me/tokens", {"name": "for a bot"}))["id"]
             case "create_match":
                 fields = {"game": "yote", "seats": [ME, OPEN]}
@@ -94,6 +96,8 @@ class Club:
             case "get_ticket" | "cancel_ticket" | "list_tickets":
                 who = self.server.person()
                 path["ticket_id"] = ok(who.post("/v1/tickets", {"game": "yinsh"}))["id"]
+            case "follow_me":
+                who = self.cy  # Ann comes to have hundreds of matches.
             case "act":
                 fields = {"action": "c3", "ply": 0}
         return who, path, fields
@@ -144,7 +148,7 @@ class Club:
                 # Schemathesis would wait for the end of a stream that has none.
                 assert reply.ok
                 for item in _first_item(reply):
-                    jsonschema.validate(item, {**DOCUMENT, **items})
+                    jsonschema.Draft202012Validator({**DOCUMENT, **items}).validate(item)
             elif case.path != "/readyz" or reply.json().get("code") != "not_ready":
                 case.validate_response(reply)
         return reply
