@@ -1,13 +1,14 @@
 """The boards in a real browser, each on a page of its own and driven from the rules."""
 
 import gzip
+import re
 from functools import cache
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.games.yinsh_positions import ACTIONS as YINSH
-from tests.web.harness import BOARDS, PHONE, ROOT, WIDE, Table, chromium, kind_of, random_game, start
+from tests.web.harness import BOARDS, PHONE, WIDE, Table, kind_of, random_game, serious_faults, start
 from tests.web.players import click_action, key_action, tap_action
 
 GAMES = ["yinsh", "yote", "yspahan"]
@@ -31,14 +32,11 @@ BLOCKED = {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
 def tabs(browser):
-    return {"wide": Table(browser, **WIDE), "phone": Table(browser, **PHONE)}
+    tabs = {"wide": Table(browser, **WIDE), "phone": Table(browser, **PHONE)}
+    yield tabs
+    for tab in tabs.values():
+        tab.page.context.close()
 
 
 @pytest.fixture(autouse=True)
@@ -315,6 +313,21 @@ def test_a_hint_opens_the_way_to_its_action_and_ends_with_the_ply(table):
     expect(table.page.locator(".b-hinted")).to_have_count(0)
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_a_review_can_word_every_kind_of_action_for_a_spectator(table, game):
+    table.mount(game)
+    cases = [(position.view(None), action) for position, action in samples(game)]
+    notes = table.evaluate_json(
+        """(cases) => cases.map(([view, action]) => {
+          board.show(view, [], { animate: false, readOnly: true });
+          board.hint(action, "Better");
+          return document.querySelector(".b-note").textContent;
+        })""",
+        cases,
+    )
+    assert all(re.fullmatch(r"Better: (?!.*(undefined|NaN|null)).+", note) for note in notes), notes
+
+
 def test_the_owner_of_a_cube_is_asked_out_of_turn(table):
     position = start("yspahan", players=2).after(
         "yellow:0", "roll:11233456", "take:camel", "take:gold", "take:sack", "put:sack-a1",
@@ -338,28 +351,22 @@ def test_a_board_fits_both_windows(tabs, game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_axe_finds_nothing_serious_on_the_board_or_in_its_rules(tabs, game):
-    axe = ROOT / "node_modules/axe-core/axe.min.js"
-    if not axe.exists():
-        pytest.skip("axe-core is not installed: run `npm ci`")
     position = random_game(game, 0)[40]
     for table, scheme in zip(tabs.values(), ["light", "dark"], strict=True):
         table.page.emulate_media(color_scheme=scheme)
         table.mount(game)
         table.show(position)
         table.page.evaluate("(action) => board.hint(action)", position.state.legal_actions()[-1])
-        if not table.page.evaluate("'axe' in window"):
-            table.page.evaluate(f"() => {{ {axe.read_text()} }}")
-        found = table.page.evaluate(
+        sheet = table.page.evaluate_handle(
             """async (game) => {
-              const sheet = await (await import(`./boards/${game}/rules.js`)).rules();
-              document.querySelector("main").append(sheet);
-              const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
-              sheet.remove();
-              return violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+              const { rules } = await import(`./boards/${game}/rules.js`);
+              return document.querySelector("main").appendChild(await rules());
             }""",
             game,
         )
-        assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
+        faults = serious_faults(table.page)
+        sheet.evaluate("(sheet) => sheet.remove()")
+        assert not faults
 
 
 def test_the_rules_follow_the_options(table):

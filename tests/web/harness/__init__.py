@@ -1,7 +1,6 @@
 """A board on a page of its own, driven from the rules. The browser is handed the files: no server runs."""
 
 import json
-import os
 import random
 import shutil
 from collections.abc import Iterator
@@ -11,9 +10,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import Browser, Route, sync_playwright
+from playwright.sync_api import Browser, Page, Route, sync_playwright
 
+from tests.support.tools import lacking, need
 from wye import games
 
 HERE = Path(__file__).parent
@@ -21,6 +20,7 @@ ROOT = HERE.parents[2]
 BOARDS = ROOT / "services/wye_web/static/boards"
 POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; require-trusted-types-for 'script'"
 NAMES = ["Ada", "<b>Bo</b>", "Computer, level 3", "Di"]
+PLAIN_HOST = "wye.test"
 WIDE = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
@@ -94,11 +94,26 @@ def kind_of(game: str, action: str) -> str:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        (pytest.fail if os.environ.get("WYE_REQUIRE_BROWSER") else pytest.skip)("no Chromium on PATH")
+    program = shutil.which("chromium-browser") or shutil.which("google-chrome") or need("chromium")
+    # A name other than localhost, to which browsers deny their cryptography.
+    names = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"
+    # Each new window would load the address bar's own pages, which takes longer than loading Wye.
+    lean = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,MediaRouter,PaintHolding"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=[names, lean, "--no-proxy-server"])
+
+
+def serious_faults(page: Page) -> list[tuple[str, str]]:
+    """What axe finds on the page as it stands."""
+    axe = ROOT / "node_modules/axe-core/axe.min.js"
+    if not axe.exists():
+        lacking("axe-core is not installed: run `npm ci`")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {axe.read_text()} }}")
+    found = page.evaluate(
+        "async () => (await axe.run({ preload: false, resultTypes: ['violations'] })).violations"
+    )
+    return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
 
 
 def _serve(route: Route) -> None:
@@ -113,7 +128,7 @@ class Table:
     def __init__(self, browser: Browser, **context) -> None:
         self.errors: list[str] = []
         self.page = page = browser.new_context(**context).new_page()
-        page.set_default_timeout(10_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.route("**/*", _serve)

@@ -57,6 +57,7 @@
  * @property {(action: string, ply: number) => Promise<unknown>} send The board takes no more input until
  *   a later position is shown, or this promise rejects. Telling the player why is the page's job.
  * @property {() => string[]} names Each seat's player, as plain text.
+ * @property {() => string} [outcome] Who won, for the line once the game is over.
  * @property {() => "touch" | "always" | "never"} [confirm] When a move made on the drawn board is first
  *   previewed, and sent by a second tap or by Confirm. Buttons with words send at once. Default `touch`.
  * @property {() => number} [pace] Multiplies the length of animations and of the pauses between actions.
@@ -79,8 +80,8 @@
  *   turns. It jumps if it is the first view, an earlier one, or actions are missing. Calls may come at
  *   any rate: they queue, and a long queue plays faster. Showing the same ply again keeps the player's
  *   selection. The promise settles when this view is on screen or has been dropped.
- * @property {(action: string | null) => void} hint Marks an action (a hint, or a review's better move)
- *   until another ply is shown. Call it after `show` has settled.
+ * @property {(action: string | null, label?: string) => void} hint Marks an action (a hint, or a review's
+ *   better move) until another ply is shown. Call it after `show` has settled.
  * @property {() => void} destroy Stops animating and empties the element.
  */
 

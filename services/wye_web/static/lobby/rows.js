@@ -27,16 +27,23 @@ function standing(view, seat) {
   return [typeof change === "number" ? `${place} ${signed(change)}` : place, won ? "inviting" : ""];
 }
 
+/** @param {View["seats"]} seats */
+function namesOf(seats) {
+  const names = seats.map(seatName);
+  return [...new Set(names)].flatMap((name, index) => {
+    const count = names.filter((other) => other === name).length;
+    return [index > 0 && ", ", count > 1 && `${count} × `, named(name)];
+  });
+}
+
 /** @param {View} view @param {string | undefined} player Whose list it is. */
 function row(view, player) {
   const seat = view.seats.findIndex((each) => each.player === player);
   const others = view.seats.filter((each, index) => index !== seat && each.kind !== "open");
   const free = view.seats.filter(({ kind }) => kind === "open").length;
   const winners = seat < 0 ? others.filter((each) => view.winners.includes(view.seats.indexOf(each))) : [];
-  const names = [...winners, ...others.filter((each) => !winners.includes(each))].flatMap((each, index) => [
-    index > 0 && (index === winners.length ? " beat " : ", "),
-    named(seatName(each)),
-  ]);
+  const rest = others.filter((each) => !winners.includes(each));
+  const names = [...namesOf(winners), ...(winners.length && rest.length ? [" beat "] : []), ...namesOf(rest)];
   const [words, look] = standing(view, seat);
   const facts = [gameNamed(view.game).title, termsLine(view)];
   if (isOver(view)) facts.push(ago(view.updated_at));

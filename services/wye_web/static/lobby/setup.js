@@ -81,9 +81,10 @@ const SHEETS = {
   pair: {
     title: "by quick pairing",
     submit: "Find an opponent",
-    usual: { clock: "rapid", bots: "on", rated: "on" },
+    // Casual, so that guests and players with names meet.
+    usual: { clock: "rapid", bots: "on" },
     fields: (last) => ({
-      top: html("p", "help", "You meet whoever asks for the same rules and clock, nearest in rating first."),
+      top: html("p", "help", "You meet whoever asks for the same terms, nearest in rating first."),
       bottom: [choose("standIn", "If nobody comes", STAND_INS, last.standIn), ratedField(last)],
       more: check("bots", "Play bots too", Boolean(last.bots), "Other people's programs. People are offered first."),
     }),

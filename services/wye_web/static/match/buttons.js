@@ -15,7 +15,7 @@ async function hint(feed, table) {
   try {
     let found = await post(path, {}, { signal });
     while (found.status === "pending") found = await get(path, { signal });
-    if (found.action && found.ply === feed.view.ply) await table.go(null, found.action);
+    if (found.action && found.ply === feed.view.ply) await table.go(null, { action: found.action });
   } catch (error) {
     // The player moved without waiting for it.
     if (!(error instanceof Problem && error.code === "not_your_turn")) throw error;

@@ -8,7 +8,7 @@ import { invitesMe } from "../shell/alerts.js";
 import { ensurePlayer } from "../shell/guest.js";
 import { button, linkButton } from "../ui/controls.js";
 import { copyable } from "../ui/forms.js";
-import { listed, outcome } from "../ui/words.js";
+import { listed, ordinal, outcome, signed } from "../ui/words.js";
 import { FORFEITS } from "./moves.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
@@ -92,6 +92,9 @@ function ending(feed, names) {
     unrated && view.unrated_detail !== view.end_detail && line(view.unrated_detail),
   ];
   const won = view.you !== null && view.winners.includes(view.you);
+  const [place, change] = [view.places[view.you ?? -1], view.seats[view.you ?? -1]?.rating_change];
+  if (place && !won && view.seats.length > 2) words.push(line(`You came ${ordinal(place)}.`));
+  if (typeof change === "number") words.push(line(`Your rating: ${signed(change)}`));
   return notice(outcome(view, names), words, buttons, won ? "ending won" : "ending");
 }
 

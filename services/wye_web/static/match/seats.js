@@ -34,8 +34,11 @@ export class Seats {
     this.game = game;
   }
 
-  /** @param {View} live @param {View} shown The position on the board, whose scores these are. */
-  draw(live, shown) {
+  /**
+   * Only the clocks are live. The rest keeps pace with the board.
+   * @param {View} live @param {View} shown The position on the board. @param {number | null} acting
+   */
+  draw(live, shown, acting) {
     this.#live = live;
     const names = namesOf(live, this.game);
     const cards = live.seats.map((seat, index) => {
@@ -43,6 +46,7 @@ export class Seats {
       const name = named(names[index] ?? "");
       const ranked = live.seats.length > 2 && live.ply === shown.ply && live.places[index];
       const notes = [
+        ranked && ordinal(ranked),
         index === live.you && "you",
         seat.bot && "bot",
         seat.kind === "invite" && "invited",
@@ -53,7 +57,7 @@ export class Seats {
       const score = live.status === "waiting" ? look.name : this.game.scoreLabel(shown, index);
       return html(
         "li",
-        classes(live.status === "playing" && index === live.to_act && "acting"),
+        classes(shown.status === "playing" && index === acting && "acting"),
         look.badge(),
         html(
           "div",
@@ -64,7 +68,7 @@ export class Seats {
             seat.player && seat.name ? html("a", { href: `#/player/${seat.player}` }, name) : html("b", {}, name),
             html("small", {}, notes.filter(Boolean).join(", ")),
           ),
-          html("span", "score", html("span", "unseen", `${look.name}: `), ranked ? `${ordinal(ranked)} · ` : "", score),
+          html("span", "score", html("span", "unseen", `${look.name}: `), score),
         ),
         live.clocks && html("span", { class: "clock", role: "timer", "aria-label": `${names[index]}'s clock` }),
       );

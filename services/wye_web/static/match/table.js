@@ -9,7 +9,7 @@ import { play } from "../shell/sound.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { announce, complain } from "../ui/toast.js";
-import { termsLine } from "../ui/words.js";
+import { outcome, termsLine } from "../ui/words.js";
 import { MoveList, sentence } from "./moves.js";
 import { namesOf, Seats } from "./seats.js";
 
@@ -27,6 +27,8 @@ export class Table {
   #past = new Map();
   #locked = false;
   #showings = 0;
+  /** Whose action the board is showing, or waiting for. @type {number | null} */
+  #acting = null;
 
   /** @param {BoardModule} game @param {View} view @param {Event[]} events @param {AbortSignal} signal */
   constructor(game, view, events, signal) {
@@ -54,6 +56,7 @@ export class Table {
     const board = await table.game.mount(table.stage, {
       send,
       names: () => table.names,
+      outcome: () => outcome(table.view, table.names),
       confirm: () => settings.confirm,
       pace: () => settings.pace,
       onPlay: (event) => table.#played(/** @type {Event} */ (event)),
@@ -86,7 +89,7 @@ export class Table {
       this.cursor = null;
     }
     [this.view, this.events, this.#locked] = [view, events, locked];
-    this.seats.draw(view, this.shown);
+    this.seats.draw(view, this.shown, this.#acting);
     if (this.cursor === null) return this.#show(true);
     this.moves.list(events, this.names);
   }
@@ -96,12 +99,14 @@ export class Table {
     return [...this.events.filter(({ type }) => type === "acted").map(({ ply = 0 }) => ply), this.view.ply];
   }
 
-  /** @param {number | null} ply @param {string} [hint] An action to mark there. */
+  /** @param {number | null} ply @param {{action: string, label?: string}} [hint] What to mark there. */
   async go(ply, hint, animate = false) {
     const stop = this.#stops.find((each) => each >= (ply ?? Infinity)) ?? this.view.ply;
     this.cursor = stop < this.view.ply ? stop : null;
     if (!(await this.#show(animate))) return;
-    this.#board?.hint(hint ?? null);
+    this.#board?.hint(hint?.action ?? null, hint?.label);
+    // The button that asks for one may be far from the board.
+    if (hint && this.stage.getBoundingClientRect().top < 0) this.stage.scrollIntoView();
     const last = this.events.findLast((event) => event.type === "acted" && (event.ply ?? 0) < stop);
     if (!animate) announce(last ? sentence(last, this.names) : "The first position");
   }
@@ -114,11 +119,6 @@ export class Table {
     if (ply !== undefined) this.go(ply, undefined, by > 0 && this.shown.ply === this.cursor);
   }
 
-  /** @param {string} action */
-  hint(action) {
-    this.#board?.hint(action);
-  }
-
   /** Says whether the board came to rest there, with nothing asked for since. @param {boolean} animate */
   async #show(animate) {
     const [showing, { cursor }] = [++this.#showings, this];
@@ -129,7 +129,8 @@ export class Table {
     await this.#board?.show(view, this.events, { animate, readOnly: cursor !== null || this.#locked });
     if (showing !== this.#showings || this.signal.aborted) return false;
     this.shown = view;
-    this.seats.draw(this.view, view);
+    this.#acting = view.to_act;
+    this.seats.draw(this.view, view, this.#acting);
     this.moves.list(this.events, this.names);
     this.moves.point(view.ply);
     this.rested.tell();
@@ -151,6 +152,8 @@ export class Table {
     play("move");
     announce(sentence(event, this.names));
     if (this.cursor !== null) return;
+    this.#acting = event.seat ?? this.#acting;
+    this.seats.draw(this.view, this.shown, this.#acting);
     this.moves.list(this.events.slice(0, event.version), this.names);
     this.moves.point((event.ply ?? 0) + 1);
   }

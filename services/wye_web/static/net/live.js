@@ -1,9 +1,10 @@
 /** This tab's end of the shared stream: my matches and tickets as they stand, and news of any match. */
 
-import { reportStalled } from "./api.js";
+import { get, reportStalled } from "./api.js";
 import { Hub } from "./hub.js";
-import { become, me, meChanged } from "./session.js";
+import { me, meChanged } from "./session.js";
 import { Topic } from "./topic.js";
+import { backoff } from "./waiting.js";
 
 /** @import { Report, Wish } from "./hub.js" */
 /** @import { Event, Ticket, View } from "./types.js" */
@@ -29,10 +30,15 @@ let send = () => {};
 /** @param {View} view */
 export const isOver = ({ status }) => status === "finished" || status === "aborted";
 
+/** A guest is nothing but a token, so only the server's own word that it is bad may drop it. */
+async function askWhy() {
+  if (await get("me").catch(() => null)) setTimeout(() => wish(true), backoff(Infinity));
+}
+
 /** @param {Report} report */
 function receive({ token, lead, word }) {
   if (token !== (me?.token ?? "")) return;
-  if (word.type === "refused") return become(null);
+  if (word.type === "refused") return void askWhy();
   reportStalled("stream", word.type === "offline");
   if (word.type === "offline") return;
   const known = new Map(myMatches);

@@ -15,6 +15,13 @@ export class Topic {
 
   /** @param {T} value */
   tell(value) {
-    for (const listener of [...this.#listeners]) listener(value);
+    for (const listener of [...this.#listeners]) {
+      // A fault in a sound must not keep a move from the board.
+      try {
+        listener(value);
+      } catch (error) {
+        reportError(error);
+      }
+    }
   }
 }

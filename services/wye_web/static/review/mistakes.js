@@ -15,20 +15,12 @@ function told({ ply, label, before, after }, table) {
     "div",
     "about",
     html("span", {}, event && sentence(event, table.names)),
-    html(
-      "small",
-      {},
-      html("span", `verdict ${label}`, label),
-      ` Chance to win: ${percent(before)} → ${percent(after)}`,
-    ),
+    html("small", {}, html("span", `verdict ${label}`, label), ` ${percent(before)} → ${percent(after)} to win`),
   );
 }
 
 /** @param {Decision} decision @param {Table} table */
-async function showBetter({ ply, best }, table) {
-  await table.go(ply, best);
-  table.stage.scrollIntoView({ block: "nearest" });
-}
+const showBetter = ({ ply, best }, table) => table.go(ply, { action: best, label: "Better" });
 
 /** A word on the move that led to the position on the board, if it was a poor one. @param {Analysis} analysis @param {Table} table */
 export function lastMistake({ decisions }, table) {

@@ -58,7 +58,7 @@ async function tokensPanel(signal) {
   const [list, issued] = [html("ul", "rows"), html("div", { class: "issued", role: "status" })];
   /** @param {Token} token */
   const row = ({ id, kind, name, created_at }) => {
-    const title = kind === "api" ? name : "A signed-in browser or program";
+    const title = kind === "api" ? name : "A sign-in";
     const revoke = async () => {
       if (!(await confirmed("Revoke this token?", "Whatever uses it is signed out, even this browser.", "Revoke")))
         return;
@@ -123,7 +123,8 @@ async function becomeBot() {
 }
 
 async function signOut() {
-  await del("sessions/current", {}, ONCE);
+  // A banned player's every request is refused, and they may still leave.
+  await del("sessions/current", {}, ONCE).catch((error) => error.code === "banned" || Promise.reject(error));
   become(null);
 }
 

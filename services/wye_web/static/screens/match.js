@@ -141,7 +141,8 @@ export async function open({ parts: [id = ""], signal, show }) {
     table.seats.element,
     match.notices,
     table.stage,
-    html("div", "history", match.countdown, table.steps, table.moves.element),
+    match.countdown,
+    html("div", "history", table.steps, table.moves.element),
     match.buttons,
   );
   show(gameNamed(feed.view.game).title, page);

@@ -21,7 +21,7 @@ export async function open({ parts: [name = games[0]?.name ?? ""], show }) {
     "page prose",
     tabs("Games", links),
     html("div", "title", gameIcon(name, 48), html("h1", {}, title), play),
-    panel("The rules", await (await rulesOf(name)).rules()),
+    html("section", "panel", html("h2", "unseen", "The rules"), await (await rulesOf(name)).rules()),
     panel("Options that a table may choose", html("dl", {}, options)),
   );
   show(title, page);

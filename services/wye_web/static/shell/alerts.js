@@ -37,7 +37,7 @@ function summons(view, before, replied) {
   if (invitesMe(view)) return before ? "" : `${host ? seatName(host) : "Somebody"} invites you to ${title}`;
   if (view.you === null || view.status !== "playing") return "";
   if (isMyTurn(view) && (!before || !isMyTurn(before) || replied)) return `Your turn in ${title}`;
-  return before?.status === "waiting" ? `Your match of ${title} has begun` : "";
+  return before?.status !== "playing" ? `Your match of ${title} has begun` : "";
 }
 
 /** @param {string} words @param {View} view */
@@ -61,9 +61,10 @@ export function startAlerts() {
     const replied = events.some(({ type, seat }) => type === "acted" && seat !== view.you);
     const words = fresh && summons(view, before, replied);
     // A match that I have just made is about to be on screen.
-    if (!words || (!before && view.you !== null && (view.creator ?? me?.id) === me?.id)) return;
+    if (!words || (!before && view.creator === me?.id)) return;
+    const paired = !before && !view.creator;
     const inSight = view.id === watching && !document.hidden;
-    if (!inSight && !document.hidden) toast(words, `#/match/${view.id}`);
+    if (!inSight && !document.hidden && !paired) toast(words, `#/match/${view.id}`);
     // The match's own screen sounds once its board has caught up.
     if (lead && !inSight) play("turn");
     if (lead && !document.hasFocus()) notify(words, view);

@@ -1,9 +1,9 @@
 /** Which screen an address shows. It is all after the `#`, so a private match's id stays out of proxies' logs. */
 
 import { html } from "../boards/common/dom.js";
-import { Problem } from "../net/api.js";
+import { get, Problem } from "../net/api.js";
 import { button, linkButton } from "../ui/controls.js";
-import { explain } from "../ui/toast.js";
+import { complain, explain } from "../ui/toast.js";
 import { setTitle } from "./alerts.js";
 
 /**
@@ -53,7 +53,15 @@ export async function route() {
     }
     throw new Problem("unknown_screen", "There is nothing at this address. The link may have been cut short.");
   } catch (error) {
-    if (!signal.aborted) show("Sorry", apology(error));
+    const cutOff = !(
+      error instanceof Problem ||
+      signal.aborted ||
+      (await get("server", { once: true }).catch(() => null))
+    );
+    if (signal.aborted) return;
+    // A browser never tries a module again once it has failed to load.
+    if (cutOff) get("server", { signal }).then(() => location.reload(), complain);
+    else show("Sorry", apology(error));
   }
 }
 

@@ -17,6 +17,10 @@ export function toast(words, href) {
   setTimeout(() => note.remove(), TOAST_MS);
 }
 
+addEventListener("hashchange", () => {
+  for (const link of toasts.querySelectorAll("a")) if (link.hash === location.hash) link.remove();
+});
+
 /** For screen readers alone. @param {string} words */
 export function announce(words) {
   announcements.append(html("p", {}, words));

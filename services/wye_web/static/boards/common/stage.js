@@ -79,6 +79,7 @@ class Stage {
   /** The playing under way. A jump abandons it. @type {{done?: Promise<void>, wake?: () => void} | null} */
   #run = null;
   #notBefore = 0;
+  #hintLabel = "";
 
   /** @param {HTMLElement} element @param {Host} host @param {Drawing<B>} drawing */
   constructor(element, host, drawing) {
@@ -122,8 +123,9 @@ class Stage {
   }
 
   /** @param {string | null} action */
-  hint(action) {
+  hint(action, label = "Hint") {
     this.#hint = action;
+    this.#hintLabel = label;
     if (this.#run || !this.#shown) return;
     if (action && this.#legal().includes(action)) {
       this.#picked = this.drawing.pickFor(action, this.#shown.view.board);
@@ -285,7 +287,7 @@ class Stage {
     const words = (/** @type {string} */ action) => this.drawing.words(action, scene);
     if (this.#beat) return { ask: this.#beat.say };
     if (view.status === "waiting") return { ask: "Waiting for players" };
-    if (view.to_act === null) return { ask: "The game is over" };
+    if (view.to_act === null) return { ask: "The game is over", note: this.host.outcome?.() };
     if (this.#sending) return { ask: words(this.#sending), note: "Sending…" };
     if (this.#unconfirmed) {
       return { ask: `${words(this.#unconfirmed)}?`, choices: [{ label: "Confirm", action: this.#unconfirmed }] };
@@ -301,7 +303,7 @@ class Stage {
     const scene = this.#scene(frame);
     const { ask, note, choices = [] } = this.#question(frame, scene);
     const seat = this.#beat ? this.#beat.seat : frame.view.to_act;
-    const hinted = scene.hint && `Hint: ${this.drawing.words(scene.hint, scene)}`;
+    const hinted = scene.hint && `${this.#hintLabel}: ${this.drawing.words(scene.hint, scene)}`;
     const aimed = scene.aim && !this.#sending && !choices.some(({ action }) => action === scene.aim);
     const canCancel = this.#unconfirmed || (this.#picked && choices.length > 0);
     const bar = html(

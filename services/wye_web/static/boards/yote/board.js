@@ -212,4 +212,4 @@ export const seatLook = (seat) => ({
 });
 
 /** @type {BoardModule["scoreLabel"]} */
-export const scoreLabel = (view, seat) => `${view.scores[seat]} of ${PIECES} captured`;
+export const scoreLabel = (view, seat) => `${view.scores[seat]} captured`;
