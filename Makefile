@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
 
-.PHONY: run test lint bench lock
+.PHONY: run test test-package lint chaos bench lock
 
 run: .venv/installed  ## Start everything. For example: make run ARGS="--port 8080"
 	@exec $(BIN)/wye up $(ARGS)
@@ -10,11 +10,18 @@ run: .venv/installed  ## Start everything. For example: make run ARGS="--port 80
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
-lint: .venv/installed-dev
+test-package: .venv/installed-dev  ## Installs the last commit in a new environment, and plays a match there.
+	$(BIN)/python -m tests.package.check $(ARGS)
+
+lint: .venv/installed-dev node_modules/.package-lock.json  ## Needs npm.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent check
+
+chaos: .venv/installed-dev  ## Takes some twenty minutes, on an otherwise idle machine.
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 bench: .venv/installed-dev  ## Takes some ten minutes, on an otherwise idle machine. Needs npm.
 	$(BIN)/python -m tests.benchmarks.service $(ARGS)
@@ -35,3 +42,6 @@ $(BIN)/pip:
 .venv/installed-dev: requirements.lock .venv/installed
 	$(BIN)/pip install -q --disable-pip-version-check -r requirements.lock
 	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
