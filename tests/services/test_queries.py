@@ -15,6 +15,17 @@ def ids(page):
     return [view["id"] for view in ok(page)["matches"]]
 
 
+def test_the_public_list_is_compressed_for_those_who_ask(site):
+    site.person().create("yspahan", ME, OPEN)
+    site.work()
+    plain, packed = (
+        site.stranger.request("GET", "/v1/matches", headers={"Accept-Encoding": encoding})
+        for encoding in ("identity", "gzip")
+    )
+    assert len(ids(plain)) == 1 and packed.json() == plain.json()
+    assert int(packed.headers["content-length"]) < int(plain.headers["content-length"]) == len(plain.content)
+
+
 def test_each_earlier_position_is_a_replay_of_the_actions_before_it(site):
     people = site.people(3)
     last = play(start("yspahan", *people), people, actions=25)

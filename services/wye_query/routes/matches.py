@@ -1,3 +1,4 @@
+import gzip
 import time
 from typing import Any
 
@@ -10,7 +11,7 @@ from wye.domain.view import Projection, View, project_past
 from wye.store import lists, news
 from wye_http import inputs
 from wye_http.api import matches as api
-from wye_http.app import serves
+from wye_http.app import json_response, serves
 from wye_http.call import Call
 from wye_query import sse
 from wye_query.match_stream import MatchStream
@@ -50,13 +51,20 @@ def stream(call: Call, match_id: str) -> Response:
 
 
 @serves(api.LIST)
-def public(call: Call) -> api.MatchPage:
+def public(call: Call) -> Response:
     statuses = [call.query["status"]] if "status" in call.query else lists.PUBLIC_STATUSES
     names = [call.query["game"]] if "game" in call.query else games.names()
     if not set(names) <= set(games.names()):
         raise Invalid("unknown_game", f"game: Must be one of {', '.join(games.names())}.")
     found, cursor = _page(call, [lists.public_key(status, name) for status in statuses for name in names])
-    return api.MatchPage(call.views([one for one in found if one.public.status in statuses]), cursor)
+    page = api.MatchPage(call.views([one for one in found if one.public.status in statuses]), cursor)
+    # Every open lobby asks again and again, and the boards in a list are much alike.
+    response = json_response(page)
+    response.vary.add("Accept-Encoding")
+    if call.request.accept_encodings["gzip"]:
+        response.set_data(gzip.compress(response.get_data(), compresslevel=3))
+        response.content_encoding = "gzip"
+    return response
 
 
 @serves(api.OF_PLAYER)
