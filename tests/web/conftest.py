@@ -4,7 +4,7 @@ from tests.web.harness import WIDE, chromium
 from tests.web.visitors import Visitor
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:
         yield browser

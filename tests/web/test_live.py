@@ -142,6 +142,16 @@ def test_a_history_that_does_not_fit_its_hashes_is_noticed(visit, up):
     expect(visitor.sit(view).locator(".doubt")).to_contain_text("Event 4 does not fit")
 
 
+def test_history_that_the_server_took_back_is_replaced(visit, up):
+    ann, bo = up.person(), up.person()
+    view = ok(ann.act(start("yote", ann, bo), "a1"))
+    events = ann.events(view)
+    events[-1] |= {"action": "b2", "text": "drops a piece on b2", "hash": "0" * 64}
+    visitor, lost = visit(ann), {"events": events, "next": None}
+    visitor.page.route("**/events?*", lambda route: route.fulfill(json=lost), times=1)
+    expect(visitor.sit(view).locator(".moves button")).to_have_text(["Drops a piece on a1"])
+
+
 def test_a_revoked_token_signs_the_browser_out(visit, up):
     person = up.person()
     ok(person.delete("/v1/sessions/current"))

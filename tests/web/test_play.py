@@ -52,7 +52,9 @@ def test_two_clicks_and_under_150_kb_reach_the_largest_board(visit):
     visitor.button("Start").click()
     visitor.page.locator(".b-yours").wait_for()
     assert all(reply.url.startswith(visitor.url) for reply in replies)
-    assert 50_000 < sum(int(reply.headers.get("content-length", 0)) for reply in replies) < 150_000
+    bodies = sum(int(reply.headers.get("content-length", 0)) for reply in replies)
+    headers = sum(len(f"{name}: {value}\r\n") for reply in replies for name, value in reply.headers.items())
+    assert 50_000 < bodies < 150_000 - headers
 
 
 def test_two_browsers_meet_through_quick_pairing_agree_a_draw_and_play_again(visit):

@@ -11,14 +11,18 @@ def parts_of(site):
     return re.findall(r'"(static/[^"]+)"', site.stranger.get("/").text)
 
 
-def test_the_page_and_its_parts_come_compressed_under_a_strict_policy(site):
+def test_whatever_can_run_a_script_has_a_strict_policy(site):
+    for path in ("/", "/static/any/net/worker.js", "/static/any/icon.svg"):
+        policy = site.stranger.get(path).headers["content-security-policy"]
+        assert policy.startswith("default-src 'none'") and not re.search(r"unsafe|\*|:", policy)
+
+
+def test_the_page_and_its_parts_come_compressed_and_the_parts_may_be_kept(site):
     parts = parts_of(site)
     assert any(part.endswith("net/hub.js") for part in parts), "imports of imports are preloaded"
     for path in ["", *parts]:
         response = site.stranger.get(f"/{path}")
-        policy = response.headers["content-security-policy"]
         assert (response.status_code, response.headers["content-encoding"]) == (200, "gzip")
-        assert policy.startswith("default-src 'none'") and not re.search(r"unsafe|\*|:", policy)
         assert ("immutable" in response.headers["cache-control"]) is bool(path)
 
 

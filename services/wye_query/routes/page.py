@@ -5,7 +5,7 @@ from wye_http.api import page as api
 from wye_http.app import serves
 from wye_http.call import Call
 from wye_http.endpoint import Endpoint
-from wye_web.files import INDEX, Client, File
+from wye_web.files import INDEX, Client
 
 POLICY = (
     "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; img-src 'self'; "
@@ -22,7 +22,7 @@ _client = Client()
 @serves(api.PAGE)
 def page(call: Call) -> Response:
     _client.refresh()
-    return _send(call, _client.files[INDEX], "no-cache")
+    return _send(call, INDEX, "no-cache")
 
 
 @serves(_PART)
@@ -32,17 +32,15 @@ def part(call: Call, edition: str, name: str) -> Response:
     if name not in _client.files or name == INDEX:
         raise NotFound("unknown_file", "The page has no such file. Load the page again.")
     # During an upgrade another process may have served the page. What it gets here must not be kept.
-    return _send(call, _client.files[name], _FOR_GOOD if edition == _client.edition else "no-cache")
+    return _send(call, name, _FOR_GOOD if edition == _client.edition else "no-cache")
 
 
-def _send(call: Call, file: File, caching: str) -> Response:
-    headers = {
-        "Cache-Control": caching,
-        "Content-Security-Policy": POLICY,
-        "ETag": f'W/"{file.digest}"',
-        "Referrer-Policy": "no-referrer",
-        "Vary": "Accept-Encoding",
-    }
+def _send(call: Call, name: str, caching: str) -> Response:
+    file = _client.files[name]
+    headers = {"Cache-Control": caching, "ETag": f'W/"{file.digest}"', "Vary": "Accept-Encoding"}
+    # A policy binds only a document or a worker. On all the rest it would add a sixth to the download.
+    if name.endswith((".html", ".svg", "worker.js")):
+        headers |= {"Content-Security-Policy": POLICY, "Referrer-Policy": "no-referrer"}
     if call.request.if_none_match.contains_weak(file.digest):
         return Response(status=304, headers=headers)
     if call.request.accept_encodings["gzip"]:

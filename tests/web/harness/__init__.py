@@ -21,6 +21,16 @@ BOARDS = ROOT / "services/wye_web/static/boards"
 POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; require-trusted-types-for 'script'"
 NAMES = ["Ada", "<b>Bo</b>", "Computer, level 3", "Di"]
 PLAIN_HOST = "wye.test"
+FLAGS = [
+    # A name other than localhost, to which browsers deny their cryptography.
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
+    "--no-proxy-server",
+    # The rest save time. Each new window would load the address bar's own pages, for one.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,MediaRouter,PaintHolding",
+    "--enable-features=NetworkServiceInProcess2",
+    "--process-per-site",
+    "--disable-gpu",
+]
 WIDE = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
@@ -95,12 +105,8 @@ def kind_of(game: str, action: str) -> str:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     program = shutil.which("chromium-browser") or shutil.which("google-chrome") or need("chromium")
-    # A name other than localhost, to which browsers deny their cryptography.
-    names = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"
-    # Each new window would load the address bar's own pages, which takes longer than loading Wye.
-    lean = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,MediaRouter,PaintHolding"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[names, lean, "--no-proxy-server"])
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 def serious_faults(page: Page) -> list[tuple[str, str]]:

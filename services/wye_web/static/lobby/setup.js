@@ -2,6 +2,7 @@
 
 import { html, range } from "../boards/common/dom.js";
 import { get, Problem, post } from "../net/api.js";
+import { boardOf } from "../net/games.js";
 import { me } from "../net/session.js";
 import { recall, remember } from "../net/storage.js";
 import { ensurePlayer } from "../shell/guest.js";
@@ -18,10 +19,10 @@ import { clockFields, clockFrom, optionsFrom, ruleFields } from "./terms.js";
 
 const LEVELS = [
   "For your very first match.",
-  "Gentle: it overlooks a good deal.",
-  "Casual: it sees simple threats.",
-  "Steady: it punishes loose play.",
-  "Sharp: it plans ahead.",
+  "Gentle.",
+  "Casual.",
+  "Steady.",
+  "Testing.",
   "Strong.",
   "Very strong.",
   "As well as it can play.",
@@ -174,5 +175,7 @@ export function openSetup(game, way, friend = "") {
   });
   const dialog = openDialog(`${game.title} ${sheet.title}`, element);
   dialog.addEventListener("close", () => closed.abort());
+  // The board loads while the player reads, so that it costs them no time on the clock.
+  Promise.allSettled([import("../screens/match.js"), boardOf(game.name)]);
   /** @type {HTMLElement | null} */ (element.querySelector(".submit button"))?.focus({ preventScroll: true });
 }

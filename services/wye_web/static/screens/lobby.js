@@ -22,7 +22,7 @@ const LISTS = [
 
 /** @param {Game} game */
 async function card(game) {
-  const { blurb, colour } = await aboutOf(game.name);
+  const { blurb, colour } = await aboutOf(game.name).catch(() => ({ blurb: "", colour: "gray" }));
   const counts = [...new Set([game.seat_counts[0], game.seat_counts.at(-1)])].join(" to ");
   const way = (/** @type {string} */ label) => ({ name: `${label}: ${game.title}` });
   const rules = html("a", { href: `#/rules/${game.name}`, "aria-label": `How to play ${game.title}` }, "How to play");
