@@ -104,7 +104,8 @@ def kind_of(game: str, action: str) -> str:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    program = shutil.which("chromium-browser") or shutil.which("google-chrome") or need("chromium")
+    others = map(shutil.which, ("chromium-headless-shell", "chromium-browser", "google-chrome"))
+    program = next(filter(None, others), None) or need("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
