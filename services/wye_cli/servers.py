@@ -1,6 +1,7 @@
 """The web servers that run the services. A service's code is imported only in the process that serves it."""
 
 import contextlib
+import gc
 import resource
 import signal
 from collections.abc import Callable, Iterable
@@ -17,10 +18,20 @@ if TYPE_CHECKING:
 DRAIN_SECONDS = 10
 _MOST_CONNECTIONS = 20_000
 _BACKLOG = 4096
+_COMMAND_THREADS = 4
+"""Enough to share fsyncs, and to keep a password or an import from holding up moves. More only contend."""
 
 
 def command_app() -> "WSGIApplication":
-    return _commands(_backend())
+    app = _commands(_backend())
+
+    def answer_whole(environ: "WSGIEnvironment", start_response: "StartResponse") -> list[bytes]:
+        # granian sends a list in one go, and streams anything else from thread to thread.
+        body: Any = app(environ, start_response)
+        with contextlib.closing(body):
+            return list(body)
+
+    return answer_whole
 
 
 def query_app() -> "WSGIApplication":
@@ -44,9 +55,10 @@ def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIA
 
 
 def serve_commands(host: str, port: int, settings: Settings) -> None:
-    """One thread a process is the fastest for short requests, so this scales by processes."""
+    """granian is the fastest for short requests."""
     from granian import Granian
     from granian.constants import Interfaces
+    from granian.log import LogLevels
 
     Granian(
         f"{__name__}:command_app",
@@ -55,13 +67,14 @@ def serve_commands(host: str, port: int, settings: Settings) -> None:
         factory=True,
         interface=Interfaces.WSGI,
         workers=settings.web_processes,
-        blocking_threads=1,
+        blocking_threads=_COMMAND_THREADS,
         backlog=_BACKLOG,
         backpressure=_BACKLOG,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=DRAIN_SECONDS,
         log_dictconfig={"loggers": {"_granian": {"level": "WARNING", "propagate": True}}},
+        log_level=LogLevels.warning,
     ).serve()
 
 
@@ -114,6 +127,7 @@ def _commands(backend: "Backend") -> "WSGIApplication":
 
     app = create_app(backend)
     keep_up(backend.pulse.beat)
+    gc.freeze()  # Or each full collection walks all that was imported.
     return app
 
 

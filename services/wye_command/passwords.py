@@ -12,7 +12,7 @@ from gevent import monkey
 
 _Result = TypeVar("_Result")
 
-# The least that OWASP advises, since moves wait behind each hash in a process with one thread.
+# The least that OWASP advises, since each hash takes one of the few threads that moves need.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 

@@ -12,23 +12,21 @@ from wye_worker import thinker
 from wye_worker.queues import Send
 
 _BLOCK_MS = 1000
-_PACE_SECONDS = 0.005
-"""A task costs more than two moves, so under load the relay lets entries gather for this long."""
+_PACE_SECONDS = 0.003
+"""A batch costs as much as several of its entries, so under load they are left to gather for this long."""
 
 logger = logging.getLogger(__name__)
 
 
-def relay(backend: Backend, send: Send, group: list[int], block_ms: int | None = _BLOCK_MS) -> int:
-    """Hand one batch of new entries to Celery, and say how many there were."""
-    notices = backend.outbox.take(group, block_ms)
-    if notices:
-        send("project", notices)
-        time.sleep(_PACE_SECONDS if block_ms else 0)
-    return len(notices)
+def relay(backend: Backend, send: Send, group: list[int]) -> None:
+    """Project a batch of new entries here and now, since a trip through the broker costs more than that."""
+    if notices := backend.outbox.take(group, _BLOCK_MS):
+        project(backend, send, notices)
+        time.sleep(_PACE_SECONDS)
 
 
 def project(backend: Backend, send: Send, entries: Sequence[Sequence[object]]) -> None:
-    """An entry is finished last, so a crash at any point only means that this runs again."""
+    """After a crash, the sweeper asks again for entries that are unfinished and AI moves that are owed."""
     notices = [Notice(*entry) for entry in entries]  # type: ignore[arg-type]
     changes = _catch_up(backend, list(dict.fromkeys(notice.match for notice in notices)))
     relisted = {notice.match for notice in notices if notice.relist}
@@ -38,12 +36,12 @@ def project(backend: Backend, send: Send, entries: Sequence[Sequence[object]]) -
             backend.ratings.settle(match)
             _leave_queues(backend, match, steps)
     backend.views.publish(changes)
+    backend.outbox.finish(notices)
     now = backend.pulse.estimate()
     for match, _ in changes:
         backend.timings.observe("projection", (now - match.at) / 1000)
         if match.ai_to_act:
             thinker.wake(backend, send, match)
-    backend.outbox.finish(notices)
 
 
 def _catch_up(backend: Backend, match_ids: list[str]) -> list[tuple[Match, list[Step]]]:

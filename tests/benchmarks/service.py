@@ -34,7 +34,7 @@ from wye_cli.bench.driver import Load, Result, drive
 from wye_cli.bench.stack import temporary_stack
 from wye_cli.bench.wire import Address, Commands, follow
 
-MATCHES, SECONDS, ROUNDS = 32, 8, 3
+MATCHES, SECONDS, ROUNDS = 32, 8, 5
 STREAMS = 10_000
 PEER = ["boardgame.io@0.50.2", "node-persist@3.1.0"]
 HERE = Path(__file__).parent
@@ -124,7 +124,7 @@ def speed():
         half, quiet, busy = middle(ours).per_second / 2, [], []
         for _ in range(ROUNDS):
             quiet.append(wye.run(rate=half)[0])
-        thinking = [Person(wye.http).create("yinsh", ai(8), ai(8)) for _ in range(40)]
+        thinking = [Person(wye.http).create("yinsh", ai(8), ai(8)) for _ in range(60)]
         for _ in range(ROUNDS):
             busy.append(wye.run(rate=half)[0])
         assert wye.backend.schedule.oldest_owed(), "the AI's queue ran dry"

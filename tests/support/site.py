@@ -12,7 +12,7 @@ from wye.store.backend import Backend
 from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
-from wye_worker import adviser, matcher, projector, sweeper
+from wye_worker import adviser, matcher, sweeper
 from wye_worker.worker import TASKS
 
 
@@ -45,7 +45,13 @@ class Site:
         TASKS[task](self.worker, self.send, *args)
 
     def relay(self):
-        return sum(projector.relay(self.worker, self.send, group, None) for group in self.worker.store.groups)
+        """Take the new entries, but leave projecting them as a task, which a test can lose or repeat."""
+        batches = [
+            notices for group in self.worker.store.groups if (notices := self.worker.outbox.take(group))
+        ]
+        for notices in batches:
+            self.send("project", notices)
+        return sum(map(len, batches))
 
     def work(self):
         """Run the workers until nothing is left to do."""

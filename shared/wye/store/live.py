@@ -9,13 +9,11 @@ from typing import Any
 
 import redis
 
-from wye.store.connection import STORE_FAULTS, TIMEOUT_SECONDS
+from wye.store.connection import STORE_FAULTS
 from wye.store.store import META, Store
 
 Listener = Callable[[bytes | None], None]
 """Is given each message, or None when some may have been missed. It must not block."""
-
-_QUIET_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -78,12 +76,13 @@ class Subscription:
                 self._connection = connection
                 self._send("SUBSCRIBE", [b"wye:idle", *self._channels])
             while connection.is_connected:
-                if not connection.can_read(timeout=_QUIET_SECONDS):
+                try:
+                    reply = connection.read_response(disconnect_on_error=False)
+                except redis.TimeoutError:
                     with self._lock:
                         self._send("PING", [b"alive"])
-                    if not connection.can_read(timeout=TIMEOUT_SECONDS):
-                        raise redis.TimeoutError("the store does not answer")
-                self._deliver(*connection.read_response())
+                    reply = connection.read_response()
+                self._deliver(*reply)
         finally:
             self._connection = None
             connection.disconnect()

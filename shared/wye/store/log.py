@@ -13,7 +13,8 @@ from wye.domain.match import Match, Step, walk
 from wye.domain.refusals import NotFound
 from wye.store import codec
 from wye.store.connection import Script
-from wye.store.store import Command, Store
+from wye.store.shortcut import Command
+from wye.store.store import Store
 
 Entry = tuple[bytes, dict[bytes, bytes]]
 
@@ -74,8 +75,11 @@ class Log:
             yield from codec.unpack(fields[b"e"])[1]
 
     def ends_with(self, match_id: str, version: int, head: str) -> bool:
-        last = self._store.client.xrevrange(self.key(match_id), count=1)
+        last = self._store.shortcut.execute_command(*self.read_tip(match_id))
         return bool(last) and is_tip(last[0], version, head)
+
+    def read_tip(self, match_id: str) -> Command:
+        return "XREVRANGE", self.key(match_id), "+", "-", "COUNT", 1
 
     def append(self, steps: Sequence[Step], request: str | None = None) -> bool:
         """Store one command's steps. False if the log has moved on, or `request` was carried out before."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import redis
 
+from wye.store.shortcut import Command
 from wye.store.store import Store
 
 _GROUP = "relay"
@@ -54,12 +55,11 @@ class Outbox:
         entries: dict[int, list[str]] = {}
         for notice in notices:
             entries.setdefault(notice.partition, []).append(notice.entry)
-        pipeline = self._store.client.pipeline(transaction=False)
+        commands: list[Command] = []
         for partition, ids in entries.items():
             # Deleted first: a pending id without its entry is dropped by the next claim.
-            pipeline.xdel(self._key(partition), *ids)
-            pipeline.xack(self._key(partition), _GROUP, *ids)
-        pipeline.execute()
+            commands += [("XDEL", self._key(partition), *ids), ("XACK", self._key(partition), _GROUP, *ids)]
+        self._store.shortcut.send(commands)
 
     def oldest(self) -> int | None:
         """When the oldest command that is still to be projected was stored."""

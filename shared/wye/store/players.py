@@ -2,12 +2,11 @@
 
 import hashlib
 import secrets
-import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import msgspec
-from cachetools import TTLCache
 
 from wye.domain.ids import is_id
 from wye.domain.player import Player, guest_name
@@ -42,8 +41,8 @@ def new_token(player_id: str) -> str:
 class Players:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._recent: TTLCache[str, Player] = TTLCache(50_000, _NAME_SECONDS)
-        self._lock = threading.Lock()
+        self._recent: dict[str, Player] = {}
+        self._recent_until = 0.0
 
     def add_guest(self, bot: bool = False) -> tuple[Player, str]:
         player_id = new_id()
@@ -68,7 +67,8 @@ class Players:
         """Read afresh each time, so that a ban or a revoked token holds at once."""
         player_id = token[4:20]
         if is_id(player_id):
-            known, *values = self._store.client.hmget(player_key(player_id), token_field(token), *_FIELDS)
+            read = ("HMGET", player_key(player_id), token_field(token), *_FIELDS)
+            known, *values = self._store.shortcut.execute_command(*read)
             if known and (player := _player(player_id, values)):
                 player.require_welcome()
                 return player
@@ -82,22 +82,17 @@ class Players:
     def find(self, player_ids: Iterable[str]) -> dict[str, Player]:
         """Those that exist."""
         wanted = list(set(player_ids))
-        pipeline = self._store.client.pipeline(transaction=False)
-        for player_id in wanted:
-            pipeline.hmget(player_key(player_id), _FIELDS)
-        return {player.id: player for player in map(_player, wanted, pipeline.execute()) if player}
+        replies = self._store.shortcut.send([("HMGET", player_key(one), *_FIELDS) for one in wanted])
+        return {player.id: player for player in map(_player, wanted, replies) if player}
 
-    def find_recent(self, player_ids: Iterable[str]) -> dict[str, Player]:
+    def find_recent(self, player_ids: Sequence[str]) -> dict[str, Player]:
         """As `find`, but up to two seconds old: for the views that go with each move."""
-        with self._lock:
-            recent = {player_id: self._recent.get(player_id) for player_id in player_ids}
-        found = {player_id: player for player_id, player in recent.items() if player}
-        if len(found) < len(recent):
-            fresh = self.find(recent.keys() - found.keys())
-            with self._lock:
-                self._recent.update(fresh)
-            found |= fresh
-        return found
+        if (now := time.monotonic()) > self._recent_until:
+            self._recent, self._recent_until = {}, now + _NAME_SECONDS
+        recent = self._recent
+        if missing := [player_id for player_id in player_ids if player_id not in recent]:
+            recent |= self.find(missing)
+        return {player_id: recent[player_id] for player_id in player_ids if player_id in recent}
 
 
 def _player(player_id: str, values: list[Any]) -> Player | None:

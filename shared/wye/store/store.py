@@ -9,6 +9,7 @@ from typing import Any
 import redis
 
 from wye.store.connection import STORE_FAULTS, Client, Script
+from wye.store.shortcut import Command, Shortcut, pipelined
 
 LAYOUT = 1
 """The version of the keys and encodings."""
@@ -22,8 +23,6 @@ _TOUCH = (
     "if redis.call('EXPIRE', KEYS[1], ARGV[1]) == 0 then redis.call('SET', KEYS[1], 1, 'EX', ARGV[1]) end"
 )
 
-Command = tuple[Any, ...]
-
 
 class UnfitStore(Exception):
     """The message says what to change."""
@@ -36,7 +35,7 @@ class NotReplicated(redis.RedisError):
 class Store:
     def __init__(self, client: Client, partitions: int = 16, replica_wait: int = 0) -> None:
         """`partitions` applies to an empty store only, since it is fixed for the life of the data."""
-        self.client = client
+        self.client, self.shortcut = client, Shortcut(client)
         self.clustered = isinstance(client, redis.RedisCluster)
         self.replica_wait = replica_wait
         self._refusing_until: dict[Client, float] = {}
@@ -92,19 +91,19 @@ class Store:
     def run(self, script: Script, keys: list[str], args: list[Any]) -> Any:
         """Run a script that writes lasting data."""
         if not self.replica_wait:
-            return script.run(self.client, keys, args)
+            return script.run(self.shortcut, keys, args)
         return self.durably(keys[0], "EVAL", script.source, len(keys), *keys, *args)
 
     def durably(self, key: str, *command: Any) -> Any:
         """Run a command on `key`, and return only when the replicas hold all that it wrote or saw."""
         if not self.replica_wait:
-            return self.client.execute_command(*command)
+            return self.shortcut.execute_command(*command)
         return self._confirmed(key, [command])[0]
 
     def read(self, commands: Sequence[Command]) -> list[Any]:
         """Run commands whose first argument is their key, and return only what the replicas hold too."""
         if not self.replica_wait:
-            return _pipelined(self.client, commands)
+            return self.shortcut.send(commands)
         by_node: dict[Client, list[int]] = {}
         for index, command in enumerate(commands):
             by_node.setdefault(self.node_of(command[1]), []).append(index)
@@ -134,7 +133,7 @@ class Store:
             return self._waiting(node, [*commands, ("EVAL", _TOUCH, 1, barrier, _BARRIER_SECONDS)])[:-1]
 
     def _waiting(self, node: Client, commands: Sequence[Command]) -> list[Any]:
-        *replies, replicas = _pipelined(node, [*commands, ("WAIT", self.replica_wait, _REPLICA_WAIT_MS)])
+        *replies, replicas = pipelined(node, [*commands, ("WAIT", self.replica_wait, _REPLICA_WAIT_MS)])
         if replicas < self.replica_wait:
             self._refusing_until[node] = time.monotonic() + _REFUSING_SECONDS
             raise NotReplicated(f"{replicas} of {self.replica_wait} replicas answered")
@@ -150,14 +149,6 @@ class Store:
             if len(found) >= wanted:
                 break
         return found
-
-
-def _pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
-    pipeline = client.pipeline(transaction=False)
-    for command in commands:
-        pipeline.execute_command(*command)
-    replies: list[Any] = pipeline.execute()
-    return replies
 
 
 def primaries(client: Client) -> list[Client]:

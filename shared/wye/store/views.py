@@ -15,6 +15,7 @@ from wye.store import news
 from wye.store.connection import STORE_FAULTS, Script
 from wye.store.log import Log, is_tip, tip
 from wye.store.ratings import Ratings
+from wye.store.shortcut import Command
 from wye.store.store import Store
 
 _SECONDS_IN_PLAY = 3600
@@ -62,15 +63,13 @@ class Views:
             args += [*tip(match), _pack(projection), _lifetime(projection)]
             args += [msgspec.msgpack.encode(update), " ".join(channels)]
         if keys:
-            _PUBLISH.run(self._store.client, keys, args)
+            _PUBLISH.run(self._store.shortcut, keys, args)
 
     def _fetch(self, match_ids: Sequence[str]) -> list[tuple[bytes | None, Any]]:
-        pipeline = self._store.client.pipeline(transaction=False)
+        commands: list[Command] = []
         for match_id in match_ids:
-            log = self._log.key(match_id)
-            pipeline.get(self._key(match_id))
-            pipeline.xrevrange(log, count=1)
-        replies = pipeline.execute()
+            commands += [("GET", self._key(match_id)), self._log.read_tip(match_id)]
+        replies = self._store.shortcut.send(commands)
         return list(zip(replies[::2], replies[1::2], strict=True))
 
     def _check(self, match_id: str, stored: bytes | None, last: Any) -> Projection:

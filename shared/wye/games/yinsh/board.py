@@ -29,7 +29,11 @@ def each(points: int) -> Iterator[int]:
 
 
 def names(points: int) -> list[str]:
-    return [NAMES[point] for point in each(points)]
+    found = []
+    while points:  # As `each`, which would take twice as long in every view.
+        found.append(NAMES[point := points & -points])
+        points ^= point
+    return found
 
 
 def named(points: Iterable[str]) -> int:
@@ -85,33 +89,40 @@ def has_row(markers: int) -> bool:
     return False
 
 
-def destinations(start: int, rings: int, markers: int) -> Iterator[int]:
-    """Where the ring on `start` can go."""
-    for ray in RAYS[start]:
+_WAYS = {
+    start: tuple(tuple((end, f"{NAMES[start]}-{NAMES[end]}") for end in ray) for ray in rays)
+    for start, rays in RAYS.items()
+}
+
+
+def moves(start: int, rings: int, markers: int) -> Iterator[str]:
+    """The moves of the ring on `start`."""
+    for way in _WAYS[start]:
         jumping = False
-        for point in ray:
+        for point, move in way:
             if point & rings:
                 break
             if point & markers:
                 jumping = True
                 continue
-            yield point
+            yield move
             if jumping:
                 break
 
 
 def can_move(own_rings: int, rings: int, markers: int) -> bool:
-    return any(next(destinations(start, rings, markers), 0) for start in each(own_rings))
+    return any(next(moves(start, rings, markers), None) for start in each(own_rings))
 
 
-def _empty_diagram() -> tuple[list[str], dict[int, int]]:
+def _empty_diagram() -> tuple[list[str], dict[str, int]]:
     """Its characters, and where among them each point lies."""
     text, places = "", {}
     for number in range(len(COLUMNS), 0, -1):
         text += f"{number:2}"
         for point in (1 << (column * _STRIDE + number) for column in range(len(COLUMNS))):
             text += " ." if point in NAMES else "  "
-            places[point] = len(text) - 1
+            if point in NAMES:
+                places[NAMES[point]] = len(text) - 1
         text = text.rstrip() + "\n"
     return list(text + "   " + " ".join(COLUMNS)), places
 
@@ -119,10 +130,10 @@ def _empty_diagram() -> tuple[list[str], dict[int, int]]:
 _EMPTY_DIAGRAM, _PLACES = _empty_diagram()
 
 
-def diagram(pieces: Mapping[str, int]) -> list[str]:
+def diagram(pieces: Mapping[str, list[str]]) -> list[str]:
     """Lines of text that show each set of points as its symbol, and the other points as dots."""
     characters = _EMPTY_DIAGRAM.copy()
     for symbol, points in pieces.items():
-        for point in each(points):
+        for point in points:
             characters[_PLACES[point]] = symbol
     return "".join(characters).split("\n")

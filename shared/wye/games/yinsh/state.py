@@ -1,6 +1,7 @@
 """A YINSH position, and what may follow it."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from wye.games.contract import Board, IllegalAction, State
@@ -83,11 +84,8 @@ class YinshState(State):
             case "place":
                 return sorted(name for name, point in POINTS.items() if not point & rings)
             case "move":
-                return sorted(
-                    f"{NAMES[start]}-{NAMES[end]}"
-                    for start in board.each(self.rings[self.seat])
-                    for end in board.destinations(start, rings, markers)
-                ) or ["pass"]
+                each = (board.moves(start, rings, markers) for start in board.each(self.rings[self.seat]))
+                return sorted(chain.from_iterable(each)) or ["pass"]
             case "remove_row":
                 return sorted(name for name, row in ROWS.items() if self.markers[self.seat] & row == row)
             case "remove_ring":
@@ -111,18 +109,18 @@ class YinshState(State):
                 raise IllegalAction("the game is over")
 
     def view(self, seat: int | None) -> Board:
-        pieces = dict(zip("WBwb", (*self.rings, *self.markers), strict=True))
+        rings, markers = list(map(board.names, self.rings)), list(map(board.names, self.markers))
         return {
             "phase": self.phase,
             "to_act": self.to_act,
             "mover": self.mover,
             "turn": self.turn,
-            "rings": [board.names(points) for points in self.rings],
-            "markers": [board.names(points) for points in self.markers],
+            "rings": rings,
+            "markers": markers,
             "pool": self.pool,
             "removed": list(self.removed),
             "target": self.target,
-            "diagram": board.diagram(pieces),
+            "diagram": board.diagram(dict(zip("WBwb", rings + markers, strict=True))),
         }
 
     def describe(self, action: str) -> str:
