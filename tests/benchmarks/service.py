@@ -222,12 +222,15 @@ async def shuffle_pieces(wye, tables, plies):
             await commands.send(f"{path}/actions", {"action": action, "ply": ply}, tokens[ply % 2])
         commands.close()
 
-    opened = [
-        await follow(queries, f"/v1/matches/{match}/stream", token, lambda _: None)
-        for match, tokens, _ in tables
-        for token in tokens
-    ]
-    await asyncio.sleep(2)
+    opened = []
+    for match, tokens, _ in tables:
+        for token in tokens:
+            # A stream's first message has the whole history, which is no part of an action's cost.
+            begun = asyncio.Event()
+            opened.append(
+                await follow(queries, f"/v1/matches/{match}/stream", token, lambda _, e=begun: e.set())
+            )
+            await begun.wait()
     before = sum(wye.cpu().values())
     await asyncio.gather(*(one(*table) for table in tables))
     await asyncio.sleep(0.1)
@@ -250,7 +253,7 @@ def long():
             return [(match, tokens, ply) for match, tokens, _ in made]
 
         late, rounds = tables(1000), []
-        for number in range(ROUNDS):
+        for number in range(4 * ROUNDS):  # Each is short, and so noisy.
             going_on = [(match, tokens, ply + 40 * number) for match, tokens, ply in late]
             rounds.append([asyncio.run(shuffle_pieces(wye, some, 40)) for some in (tables(10), going_on)])
         early, later = map(statistics.median, zip(*rounds, strict=True))

@@ -1,4 +1,4 @@
-"""Wye's own AI behind the engine protocol, which docs/ai/README.md describes."""
+"""Wye's own AI behind the engine protocol, which docs/ai.md describes."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""The YINSH engine. docs/ai/yinsh.md describes it."""
+"""The YINSH engine. docs/ai.md describes it."""
 
 from wye.ai.yinsh.kernel_board import COMPILED
 from wye.ai.yinsh.levels import BASELINES, search

@@ -31,7 +31,7 @@ EFFORTS = {
     5: Effort(10_000, MAX_DEPTH, 0.04),
     6: Effort(50_000, MAX_DEPTH, 0.02),
     7: Effort(300_000, MAX_DEPTH, 0.01),
-    8: Effort(2_500_000, MAX_DEPTH, 0.005),
+    8: Effort(1_800_000, MAX_DEPTH, 0.005),
 }
 UNCOMPILED_NODES = 8_000
 """About a second of plain Python."""

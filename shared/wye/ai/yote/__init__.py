@@ -1,4 +1,4 @@
-"""The Yoté engine, which docs/ai/yote.md describes."""
+"""The Yoté engine, which docs/ai.md describes."""
 
 from wye.ai.yote import material
 from wye.ai.yote.levels import COMPILED, search
