@@ -162,7 +162,7 @@ class Player(Caller):
 
     def _act(self, view, receipts):
         spare = view["clocks"]["deadline"] / 1000 - time.time() - self.club.reserve
-        self.club.closing.wait(0.05 if self.hasty else spare)
+        self.club.over.wait(0.05 if self.hasty else spare)
         move = {"ply": view["ply"], "action": self.rng.choice(view["legal_actions"])}
         move["nonce"] = secrets.token_hex(6)
         receipts.sent.add(tuple(move.values()))

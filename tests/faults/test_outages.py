@@ -68,6 +68,19 @@ def test_a_flag_still_falls_after_an_outage(site):
     assert ending == "timeout"
 
 
+def test_the_time_to_come_back_after_an_outage_is_given_back_too_and_only_once(site, monkeypatch):
+    monkeypatch.setattr(pulse, "RETURN_MS", 60_000)
+    people = site.people(2)
+    live(site, 0)
+    view = play(start("yote", *people, clock={"initial": 1}), people, actions=2)
+    for _ in range(2):
+        time.sleep(2 * GAP)
+        live(site, 1.1)
+    mine = people[0].view(view)
+    after = ok(people[0].act(mine, mine["legal_actions"][0]))
+    assert after["status"] == "playing" and after["clocks"]["remaining"][0] <= 1000
+
+
 def test_a_command_that_gets_through_does_not_end_an_outage_for_the_others(site):
     people = site.people(2)
     live(site, 0)

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -15,6 +15,8 @@ from wye.store.store import Store
 
 GAP_MS = 1500
 """A longer silence is an outage."""
+RETURN_MS = 5000
+"""An outage counts for this much longer, since players need time to find that it is over."""
 _BEAT_MS = 300
 _OUTAGES_KEPT = 256
 _WATCHED, _WATCHED_MS = "wye:watched", 365 * DAY
@@ -61,8 +63,8 @@ class Pulse:
         """The time now, with the outage that may be going on: some can act while others cannot."""
         last, now = self.last_beat(partition), self._store.now(self._store.key(partition, "pulse"))
         self._readings[partition] = _Reading(now - _monotonic(), last.now, last.outages)
-        going_on = ((last.now, now),) if last.now and now - last.now > GAP_MS else ()
-        return Moment(now, last.outages + going_on)
+        going_on = last.now and now - last.now > GAP_MS
+        return Moment(now, _joined([*last.outages, (last.now, now)]) if going_on else last.outages)
 
     def beat(self) -> None:
         """Say that commands are being taken, unless something else that a player needs is down."""
@@ -102,4 +104,16 @@ def _monotonic() -> float:
 
 @lru_cache(maxsize=64)
 def _parse(outages: bytes) -> tuple[Outage, ...]:
-    return tuple((int(start), int(end)) for start, end in (one.split(b"-") for one in outages.split()))
+    gaps = (one.split(b"-") for one in outages.split())
+    return _joined((int(start), int(end) + RETURN_MS) for start, end in gaps)
+
+
+def _joined(outages: Iterable[Outage]) -> tuple[Outage, ...]:
+    """Those that overlap become one, so that no time is given back twice."""
+    joined: list[Outage] = []
+    for start, end in outages:
+        if joined and start <= joined[-1][1]:
+            start, earlier_end = joined.pop()
+            end = max(end, earlier_end)
+        joined.append((start, end))
+    return tuple(joined)
