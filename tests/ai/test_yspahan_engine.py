@@ -58,7 +58,7 @@ def finish_turn(state, level):
 def test_every_kind_of_decision_gets_a_legal_action_and_a_value(options):
     searches = [
         (yspahan.search, 1),
-        (yspahan.search, 6),
+        (yspahan.search, 7),
         (yspahan.search, 8),
         (yspahan.BASELINES["greedy"], 8),
     ]
@@ -100,7 +100,7 @@ def test_the_search_stops_when_its_time_is_up(monkeypatch):
     assert short.action in state.legal_actions()
 
 
-@pytest.mark.parametrize("level", [1, 6])
+@pytest.mark.parametrize("level", [1, 7])
 def test_a_huge_hand_and_purse_stay_within_the_levels_work(level):
     hand = ["camels", "caravan", "gold", "nocamels", "nogold", "sellcamels", "sellgold", "stall", "swap"] * 2
     state = position(hand, gold=300, camels=200, tower={"camel": (1, 2), "sack": (2, 5), "gold": (6, 2)})
@@ -136,7 +136,7 @@ def test_it_pays_a_camel_out_of_turn_to_save_a_full_souk():
 def test_a_beginner_grabs_a_small_souk_where_a_good_player_takes_camels_to_build():
     state = position(gold=2, tower={"camel": (1, 4), "sack": (2, 3)}, day=2)
     assert finish_turn(state, 1)[1] == ["take:sack", "fill:sack-a"]
-    assert finish_turn(state, 6)[1][0] == "take:camel"
+    assert finish_turn(state, 7)[1][0] == "take:camel"
 
 
 def test_a_caravan_card_that_always_comes_back_is_not_played_for_ever():
@@ -153,7 +153,7 @@ def test_a_caravan_card_that_always_comes_back_is_not_played_for_ever():
 def test_the_value_follows_the_score():
     tower = {"camel": (1, 2)}
     behind, level, ahead = (
-        yspahan.search(position(points=(points, 50, 50), tower=tower, day=17), 6, None, 1).value
+        yspahan.search(position(points=(points, 50, 50), tower=tower, day=17), 7, None, 1).value
         for points in (10, 50, 90)
     )
     assert behind < 0.05 < 0.2 < level < 0.5 < 0.9 < ahead
@@ -167,7 +167,7 @@ def test_the_plain_judge_beats_the_greedy_baseline_on_points():
         while (actor := state.to_act) is not None:
             search = yspahan.search if actor == seat else yspahan.BASELINES["greedy"]
             state = state.apply(
-                state.sample_chance(dice) if actor == "chance" else search(state, 6, None, 1).action
+                state.sample_chance(dice) if actor == "chance" else search(state, 7, None, 1).action
             )
         leads.append(state.scores[seat] - (sum(state.scores) - state.scores[seat]) / 3)
     assert sum(leads) / len(leads) > 10

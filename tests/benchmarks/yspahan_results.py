@@ -1,7 +1,7 @@
 """What the arena's table does not show: python -m tests.benchmarks.yspahan_results RESULTS.jsonl ...
 
 For each contest: the winner's mean points, the joint score of the seats that the first entrant holds,
-and how often seats won that level 6 gave a certain chance.
+and how often seats won that level 7 gave a certain chance.
 """
 
 import sys
@@ -27,7 +27,7 @@ def forecasts(result):
     state = games.get("yspahan").new(result.contest.options)
     for ply, action in enumerate(result.actions):
         if (ply + result.number) % STRIDE == 0 and isinstance(state.to_act, int):
-            yield ai.advise(state, 6, seed=ply).value, share(result, result.seats.index(state.to_act))
+            yield ai.advise(state, 7, seed=ply).value, share(result, result.seats.index(state.to_act))
         state = state.apply(action)
 
 

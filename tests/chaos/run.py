@@ -21,7 +21,7 @@ _HASTY_TABLES = 6
 @dataclass(frozen=True)
 class Plan:
     matches: int = 300
-    faults: int = 110
+    faults: int = 100
     """At least. Each kind comes once before any comes again."""
     reserve: int = 10
     increment: int = 6

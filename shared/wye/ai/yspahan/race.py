@@ -27,13 +27,13 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    1: Effort(0.15, 100),
-    2: Effort(0.25, 200),
-    3: Effort(0.35, 400),
-    4: Effort(0.5, 800),
-    5: Effort(0.7, 1_600),
-    6: Effort(1.0, 5_000),
-    7: Effort(1.0, 10_000, 10_000, 10),
+    1: Effort(0.06, 100),
+    2: Effort(0.15, 100),
+    3: Effort(0.25, 200),
+    4: Effort(0.35, 400),
+    5: Effort(0.5, 800),
+    6: Effort(0.7, 1_600),
+    7: Effort(1.0, 5_000),
     8: Effort(1.0, 50_000, 600_000, 18, 2),
 }
 WINDOW = 4.0
