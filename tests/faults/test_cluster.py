@@ -93,6 +93,24 @@ def test_a_pairing_makes_no_match_before_a_replica_has_it(cluster, site, monkeyp
     assert ok(people[0].get(f"/v1/tickets/{tickets[0]['id']}"))["status"] == "matched"
 
 
+def test_a_command_is_not_done_with_before_a_replica_has_its_place_in_the_lists(cluster, site, monkeypatch):
+    ann = site.person()
+    primary = holder(cluster, site, player_key(ann.id))
+    while holder(cluster, site, site.backend.log.key((view := ann.create("yote"))["id"])) is primary:
+        pass
+    site.sweep()
+    ok(ann.command(view, "leave"))
+    with cluster.cut(primary), monkeypatch.context() as patch:
+        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
+        patch.setattr(stores, "_REFUSING_SECONDS", 0)
+        with pytest.raises(stores.NotReplicated):
+            site.work()
+    cluster.settle()
+    assert site.backend.outbox.oldest()
+    site.sweep()
+    assert site.backend.outbox.oldest() is None
+
+
 def test_a_full_primary_still_answers_reads(cluster, site):
     ann, bo = site.people(2)
     view = start("yote", ann, bo)

@@ -154,7 +154,7 @@ class Ledger(Generic[_Event]):
         }
 
     def _fetch(self, cells: Sequence[Cell]) -> list[bytes | None]:
-        replies = self._store.read(
+        replies = self._store.all_durably(
             [
                 ("ZSCORE" if table == self._layout.ranked else "HGET", self.key(table), key)
                 for table, key in cells

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wye.domain.match import Match
+from wye.store.shortcut import Command
 from wye.store.store import Store
 
 PUBLIC_STATUSES = ("waiting", "playing", "finished")
@@ -43,16 +44,15 @@ class Lists:
         self._store = store
 
     def file(self, matches: Sequence[Match]) -> None:
-        pipeline = self._store.client.pipeline(transaction=False)
+        """It waits for replicas, or a failover could undo it after its outbox entry is gone."""
+        commands: list[Command] = []
         for match in matches:
             for key, belongs in memberships(match).items():
-                if belongs:
-                    pipeline.zadd(key, {member(match): 0})
-                else:
-                    pipeline.zrem(key, member(match))
+                commands.append(("ZADD", key, 0, member(match)) if belongs else ("ZREM", key, member(match)))
             if match.status == "finished":
-                pipeline.zremrangebyrank(public_key("finished", match.setup.game), 0, -FINISHED_KEPT - 1)
-        pipeline.execute()
+                finished = public_key("finished", match.setup.game)
+                commands.append(("ZREMRANGEBYRANK", finished, 0, -FINISHED_KEPT - 1))
+        self._store.all_durably(commands)
 
     def everything(self, key: str) -> list[str]:
         return [one[13:].decode() for one in self._store.client.zrange(key, 0, -1)]

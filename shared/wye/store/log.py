@@ -56,7 +56,7 @@ class Log:
     def catch_up_all(self, match_ids: Sequence[str]) -> list[tuple[Match, list[Step]] | Exception]:
         """As `catch_up`, in one round trip. A missing or broken log does not hold the others up."""
         known = [self.cached(match_id) for match_id in match_ids]
-        replies = self._store.read(list(map(self._range, match_ids, known)))
+        replies = self._store.all_durably(list(map(self._range, match_ids, known)))
         results: list[tuple[Match, list[Step]] | Exception] = []
         for match_id, match, entries in zip(match_ids, known, replies, strict=True):
             try:

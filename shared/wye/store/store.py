@@ -100,8 +100,8 @@ class Store:
             return self.shortcut.execute_command(*command)
         return self._confirmed(key, [command])[0]
 
-    def read(self, commands: Sequence[Command]) -> list[Any]:
-        """Run commands whose first argument is their key, and return only what the replicas hold too."""
+    def all_durably(self, commands: Sequence[Command]) -> list[Any]:
+        """As `durably`, for commands on any nodes whose first argument is their key."""
         if not self.replica_wait:
             return self.shortcut.send(commands)
         by_node: dict[Client, list[int]] = {}
