@@ -144,11 +144,15 @@ def test_each_query_process_counts_the_requests_of_all(stack, http):
 
 
 @pytest.mark.parametrize(
-    ("role", "gauge"), [("think", "wye_oldest_owed_move_seconds"), ("project", "wye_projection_lag_seconds")]
+    ("role", "gauge", "count", "labels"),
+    [
+        ("think", "wye_oldest_owed_move_seconds", "wye_queue_wait_seconds_count", {"queue": "think"}),
+        ("project", "wye_projection_lag_seconds", "wye_projection_seconds_count", {}),
+    ],
 )
-def test_a_stalled_worker_shows_in_the_metrics(stack, http, role, gauge):
+def test_a_stalled_worker_shows_in_the_metrics(stack, http, role, gauge, count, labels):
     (worker,), url, ann = stack.running[role], stack.urls("query")[0], Person(http)
-    waits = total(scrape(url), "wye_queue_wait_seconds_count", queue=role)
+    waits = total(scrape(url), count, **labels)
     worker.process.send_signal(signal.SIGSTOP)
     try:
         ann.create("yinsh", ai(), ME)
@@ -156,7 +160,7 @@ def test_a_stalled_worker_shows_in_the_metrics(stack, http, role, gauge):
     finally:
         worker.process.send_signal(signal.SIGCONT)
     eventually(lambda: total(scrape(url), gauge) == 0, 90)
-    eventually(lambda: total(scrape(url), "wye_queue_wait_seconds_count", queue=role) > waits)
+    eventually(lambda: total(scrape(url), count, **labels) > waits)
 
 
 def test_the_alerts_and_the_manual_name_the_metrics_that_exist(stack):

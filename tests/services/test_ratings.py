@@ -67,10 +67,10 @@ def test_each_preset_is_a_pool_of_its_own(site):
 def test_a_table_of_four_is_rated_by_finishing_place(site):
     people = site.members(4)
     view = play(start("yspahan", *people, rated=True), people)
-    changes = [seat["rating_change"] for seat in view["seats"]]
-    assert sorted(range(4), key=lambda seat: -changes[seat]) == sorted(
-        range(4), key=view["places"].__getitem__
-    )
+    by_place = sorted(range(4), key=view["places"].__getitem__)
+    changes = [view["seats"][seat]["rating_change"] for seat in by_place]
+    # The dice are not seeded, and shared places can make two changes equal.
+    assert changes == sorted(changes, reverse=True) and changes[0] > 0 > changes[-1]
 
 
 def test_a_rating_is_established_after_a_dozen_even_matches_or_so():

@@ -29,6 +29,10 @@ def test_more_callers_than_kept_connections_each_get_their_own_replies(way):
     assert replies == [[b"%d" % n, b"%d" % -n] for n in range(1000)]
 
 
+def test_many_shortcuts_do_not_drain_one_pool(shared_store):
+    assert all(Shortcut(shared_store.client).execute_command("PING") for _ in range(100))
+
+
 def test_a_forked_process_opens_its_own_connection(way):
     forking, parents = multiprocessing.get_context("fork"), way.execute_command("CLIENT", "ID")
     childs = forking.Value("q", parents)

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import hiredis
 import redis
@@ -15,6 +16,8 @@ Command = tuple[Any, ...]
 
 _MOST_KEPT = 8
 _TRUSTED_SECONDS = 0.1
+_kept: WeakKeyDictionary[Any, deque[tuple[Any, float]]] = WeakKeyDictionary()
+"""For each pool, so that any number of shortcuts cannot drain it: connections, and when each last worked."""
 
 
 def pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
@@ -34,7 +37,7 @@ class Shortcut:
 
     def __init__(self, client: Client) -> None:
         self._client, self._clustered = client, isinstance(client, redis.RedisCluster)
-        self._kept: deque[tuple[Any, float]] = deque()
+        self._kept = deque() if self._clustered else _kept.setdefault(client.connection_pool, deque())
 
     def execute_command(self, *command: Any) -> Any:
         return self._client.execute_command(*command) if self._clustered else self.send([command])[0]
