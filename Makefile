@@ -7,8 +7,10 @@ KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
 run: .venv/installed  ## Start everything. For example: make run ARGS="--port 8080"
 	@exec $(BIN)/wye up $(ARGS)
 
+# The schema's tests share one id, so xdist would run only the first of them.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/e2e/test_schema.py $(ARGS)
+	$(if $(ARGS),,$(BIN)/pytest tests/e2e/test_schema.py)
 
 test-package: .venv/installed-dev  ## Installs the last commit in a new environment, and plays a match there.
 	$(BIN)/python -m tests.package.check $(ARGS)
