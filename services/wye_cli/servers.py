@@ -28,6 +28,8 @@ def command_app() -> "WSGIApplication":
     def answer_whole(environ: "WSGIEnvironment", start_response: "StartResponse") -> list[bytes]:
         # granian sends a list in one go, and streams anything else from thread to thread.
         body: Any = app(environ, start_response)
+        if isinstance(body, list):
+            return body
         with contextlib.closing(body):
             return list(body)
 

@@ -3,10 +3,12 @@
 import contextlib
 import ipaddress
 from functools import cached_property, lru_cache
+from wsgiref.types import WSGIEnvironment
 
-from flask import Request
 from marshmallow import Schema
-from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
+from werkzeug.wrappers import Request
+from werkzeug.wsgi import get_content_length, get_input_stream
 
 from wye.domain.chain import canonical
 from wye.domain.match import Match
@@ -23,10 +25,10 @@ _LONGEST_KEY = 255
 
 
 class Call:
-    def __init__(self, backend: Backend, endpoint: Endpoint, request: Request) -> None:
-        self.backend, self.request = backend, request
-        self.raw = _read(request, endpoint.most_bytes) if endpoint.method != "GET" else b""
-        self.token = _bearer(request) if endpoint.auth != "none" else None
+    def __init__(self, backend: Backend, endpoint: Endpoint, environ: WSGIEnvironment) -> None:
+        self.backend, self._environ = backend, environ
+        self.raw = _read(environ, endpoint.most_bytes) if endpoint.method != "GET" else b""
+        self.token = _bearer(environ) if endpoint.auth != "none" else None
         self.player = backend.players.identify(self.token) if self.token else None
         if endpoint.path.startswith("/v1/"):
             self.spend(allowances.QUERIES if endpoint.method == "GET" else allowances.COMMANDS)
@@ -36,7 +38,11 @@ class Call:
             )
         self._sent = None if endpoint.body == "file" else inputs.read_json(self.raw)
         self.body = inputs.check(endpoint.body, self._sent) if isinstance(endpoint.body, Schema) else {}
-        self.query = inputs.check(endpoint.query, request.args) if endpoint.query else {}
+        self.query = inputs.check(endpoint.query, self.request.args) if endpoint.query else {}
+
+    @cached_property
+    def request(self) -> Request:
+        return Request(self._environ, populate_request=False)
 
     @property
     def me(self) -> Player:
@@ -47,17 +53,17 @@ class Call:
     def viewer(self) -> str | None:
         return self.player.id if self.player else None
 
-    @cached_property
+    @property
     def address(self) -> str:
         """Where the request came from. One household has a whole IPv6 network."""
-        return _household(self.request.remote_addr or "unknown")
+        return _household(self._environ.get("REMOTE_ADDR") or "unknown")
 
     def spend(self, allowance: allowances.Allowance, cost: int = 1) -> None:
         self.backend.allowances.spend(allowance, self.viewer, self.address, cost)
 
     def request_id(self) -> str | None:
         """With an Idempotency-Key: an id that is the same each time that this request is sent."""
-        key = self.request.headers.get("Idempotency-Key")
+        key = self._environ.get("HTTP_IDEMPOTENCY_KEY")
         if not key:
             return None
         if len(key) > _LONGEST_KEY:
@@ -79,16 +85,26 @@ class Call:
         return [projection.view(self.viewer, known) for projection in projections]
 
 
-def _read(request: Request, most_bytes: int) -> bytes:
-    # One byte over, since Werkzeug cuts a chunked body off at the limit without a word.
-    request.max_content_length = most_bytes + 1
+def _read(environ: WSGIEnvironment, most_bytes: int) -> bytes:
+    length = get_content_length(environ)
+    if length and length <= most_bytes:
+        return _read_exactly(environ, length)
     try:
-        raw = request.get_data()
+        # One byte over, since Werkzeug cuts a chunked body off at the limit without a word.
+        raw = get_input_stream(environ, max_content_length=most_bytes + 1).read()
     except RequestEntityTooLarge:
         raw = None
     if raw is None or len(raw) > most_bytes:
         raise TooLarge("too_large", f"The body is over this route's limit of {most_bytes // 1024:,} KB.")
     return raw
+
+
+def _read_exactly(environ: WSGIEnvironment, length: int) -> bytes:
+    with contextlib.suppress(OSError, ValueError):
+        raw: bytes = environ["wsgi.input"].read(length)
+        if len(raw) == length:
+            return raw
+    raise ClientDisconnected("The body is shorter than its Content-Length.")
 
 
 @lru_cache(maxsize=4096)
@@ -100,8 +116,8 @@ def _household(address: str) -> str:
     return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
-def _bearer(request: Request) -> str | None:
-    header = request.environ.get("HTTP_AUTHORIZATION")
+def _bearer(environ: WSGIEnvironment) -> str | None:
+    header = environ.get("HTTP_AUTHORIZATION")
     if not header:
         return None
     scheme, _, token = header.strip().partition(" ")

@@ -2,6 +2,9 @@ import pytest
 
 from tests.support.people import ME, OPEN, ai, invite, ok, play, refused, start
 from wye import games
+from wye_command import routes
+from wye_command.app import create_app
+from wye_http.app import make_app
 
 
 def test_a_match_starts_when_its_last_seat_is_taken(site):
@@ -176,3 +179,24 @@ def test_a_wrong_method_is_told_the_right_one(site):
     response = site.stranger.get(f"/v1/matches/{'a' * 16}/actions")
     assert refused(response) == (405, "wrong_method") and response.headers["Allow"] == "POST"
     assert refused(site.stranger.post("/v1/nothing")) == (404, "unknown_route")
+
+
+@pytest.mark.parametrize("body", [{"action": "c3", "ply": 0}, {"action": "z9", "ply": 0}, {"ply": "one"}])
+def test_an_action_gets_the_same_reply_past_flask_as_through_it(site, body):
+    ann, bo = site.people(2)
+    path = f"/v1/matches/{start('yote', ann, bo)['id']}/actions"
+    headers = {"Authorization": f"Bearer {ann.token}", "X-Request-Id": "the-same"}
+
+    def reply(app):
+        response = app.test_client().post(path, json=body, headers=headers)
+        return response.status.lower(), {**response.headers, "Wye-Time": ""}, {**response.json, "now": 0}
+
+    assert reply(create_app(site.backend)) == reply(make_app(site.backend, routes))
+
+
+def test_a_body_that_is_cut_short_is_refused(site):
+    ann, bo = site.people(2)
+    view, before = start("yote", ann, bo), site.logs()
+    cut = ann.command(view, "actions", {"action": "c3", "ply": 0}, headers={"Content-Length": "500"})
+    assert refused(cut) == (400, "bad_request")
+    assert site.logs() == before
