@@ -27,12 +27,12 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    1: Effort(0.06, 100),
-    2: Effort(0.15, 100),
-    3: Effort(0.25, 200),
-    4: Effort(0.35, 400),
-    5: Effort(0.5, 800),
-    6: Effort(0.7, 1_600),
+    1: Effort(0.04, 100),
+    2: Effort(0.12, 100),
+    3: Effort(0.2, 200),
+    4: Effort(0.29, 400),
+    5: Effort(0.4, 800),
+    6: Effort(0.56, 1_600),
     7: Effort(1.0, 5_000),
     8: Effort(1.0, 50_000, 600_000, 18, 2),
 }
