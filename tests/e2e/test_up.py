@@ -67,7 +67,9 @@ def test_no_process_is_left_behind_and_every_match_goes_on(own, how):
     children = descendants(own.pid)
     assert own.stop(how) == (-9 if how == signal.SIGKILL else 0)
     eventually(lambda: not any(map(is_running, children)), 5)
+    stopped = time.time() * 1000
     own.start()
+    assert int(own.server().hget("wye:{p0}:pulse", "beat")) > stopped
     assert ann.events(view)[view["version"] - 1]["hash"] == view["head"]
     assert play(view, [ann], actions=3)["ply"] > view["ply"]
 

@@ -1,6 +1,7 @@
 import os
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from wye_cli import valkey
 from wye_cli.data import USUAL_FOLDER, DataFolder, read_settings, store_errors
 from wye_cli.listening import answers_ok, host_option, listen, port_option, url_of
 from wye_cli.supervisor import Child, Supervisor, wye
+
+if TYPE_CHECKING:
+    from wye.store.backend import Backend
 
 _LONGEST_START = 60
 
@@ -45,24 +49,33 @@ def command(host: str, port: int, data: Path) -> None:
             supervisor.stop_on_signals()
             settings = _with_stores(settings, folder, supervisor, program)
             with store_errors():
-                Backend.open(settings)
+                backend = Backend.open(settings)
+                began = backend.store.now()
             env, socket = _environment(settings, folder), listener.fileno()
             supervisor.start(
                 Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
             )
             for role in ROLES:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
-            url, until = url_of(listener), time.monotonic() + _LONGEST_START
-            supervisor.watch(
-                until=lambda: answers_ok(url, "/readyz") or time.monotonic() > until, restart=False
-            )
+            url = url_of(listener)
+            with store_errors():
+                ready = _wait_until_ready(supervisor, backend, url, began)
             for note in notes(ai.compiled()):
                 click.echo(note, err=True)
-            state = (
-                "is ready at" if answers_ok(url, "/readyz") else "is still catching up (/readyz says why) at"
-            )
+            state = "is ready at" if ready else "is still catching up (/readyz says why) at"
             click.echo(f"Wye {state} {url}\nIts data is in {folder.path}. Ctrl-C stops it.")
             supervisor.watch()
+
+
+def _wait_until_ready(supervisor: Supervisor, backend: "Backend", url: str, began: int) -> bool:
+    until = time.monotonic() + _LONGEST_START
+
+    def ready() -> bool:
+        # After a quick restart, the last run's heartbeat satisfies /readyz for a few seconds.
+        return answers_ok(url, "/readyz") and backend.pulse.last_beat(0).now > began
+
+    supervisor.watch(until=lambda: ready() or time.monotonic() > until, restart=False)
+    return time.monotonic() <= until
 
 
 def _with_stores(settings: Settings, folder: DataFolder, supervisor: Supervisor, program: str) -> Settings:
