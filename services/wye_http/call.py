@@ -58,12 +58,16 @@ class Call:
         """Where the request came from. One household has a whole IPv6 network."""
         return _household(self._environ.get("REMOTE_ADDR") or "unknown")
 
+    @property
+    def idempotency_key(self) -> str | None:
+        return self._environ.get("HTTP_IDEMPOTENCY_KEY")
+
     def spend(self, allowance: allowances.Allowance, cost: int = 1) -> None:
         self.backend.allowances.spend(allowance, self.viewer, self.address, cost)
 
     def request_id(self) -> str | None:
         """With an Idempotency-Key: an id that is the same each time that this request is sent."""
-        key = self._environ.get("HTTP_IDEMPOTENCY_KEY")
+        key = self.idempotency_key
         if not key:
             return None
         if len(key) > _LONGEST_KEY:

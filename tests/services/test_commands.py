@@ -189,7 +189,7 @@ def test_an_action_gets_the_same_reply_past_flask_as_through_it(site, body):
 
     def reply(app):
         response = app.test_client().post(path, json=body, headers=headers)
-        return response.status.lower(), {**response.headers, "Wye-Time": ""}, {**response.json, "now": 0}
+        return response.status.lower(), {**response.headers, "Wye-Time": ""}, response.json
 
     assert reply(create_app(site.backend)) == reply(make_app(site.backend, routes))
 

@@ -50,7 +50,6 @@ def command(host: str, port: int, data: Path) -> None:
             settings = _with_stores(settings, folder, supervisor, program)
             with store_errors():
                 backend = Backend.open(settings)
-                began = backend.store.now()
             env, socket = _environment(settings, folder), listener.fileno()
             supervisor.start(
                 Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
@@ -59,7 +58,7 @@ def command(host: str, port: int, data: Path) -> None:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
             url = url_of(listener)
             with store_errors():
-                ready = _wait_until_ready(supervisor, backend, url, began)
+                ready = _wait_until_ready(supervisor, backend, url)
             for note in notes(ai.compiled()):
                 click.echo(note, err=True)
             state = "is ready at" if ready else "is still catching up (/readyz says why) at"
@@ -67,8 +66,8 @@ def command(host: str, port: int, data: Path) -> None:
             supervisor.watch()
 
 
-def _wait_until_ready(supervisor: Supervisor, backend: "Backend", url: str, began: int) -> bool:
-    until = time.monotonic() + _LONGEST_START
+def _wait_until_ready(supervisor: Supervisor, backend: "Backend", url: str) -> bool:
+    began, until = backend.store.now(), time.monotonic() + _LONGEST_START
 
     def ready() -> bool:
         # After a quick restart, the last run's heartbeat satisfies /readyz for a few seconds.

@@ -69,7 +69,7 @@ def change_password(call: Call) -> None:
     if call.me.guest:
         raise Conflict("no_account", "A guest has no password. POST /v1/me/account to take a name.")
     new = call.body["new_password"]
-    held = _confirmed(call, *([new] if call.request.headers.get("Idempotency-Key") else []))
+    held = _confirmed(call, *([new] if call.idempotency_key else []))
     call.backend.accounts.change_password(held, passwords.protect(new), asked_with=call.token)
 
 
