@@ -8,7 +8,7 @@ import click
 import httpx
 import pytest
 
-from tests.support.people import ME, ai, eventually, play, start
+from tests.support.people import ME, ai, eventually, ok, play, start
 from tests.support.processes import StoreServer, Up, descendants, is_running, run_wye
 from wye_cli import valkey
 
@@ -37,6 +37,21 @@ def test_a_busy_port_or_data_folder_gets_advice(own, tmp_path):
     for result, advice in ((port, "--port"), (folder, "--data")):
         assert result.returncode == 1 and advice in result.stderr and result.stderr.count("\n") == 1
     assert own.answers()
+
+
+def test_the_ai_replies_while_an_analysis_is_stuck(own):
+    """Fault 8."""
+    ann, bo = own.person(), own.person()
+    over = ann.resign(play(start("yote", ann, bo), [ann, bo], actions=2))
+    path, analyst = f"/v1/matches/{over['id']}/analysis", own.child("--role analyse")
+    os.killpg(os.getpgid(analyst), signal.SIGSTOP)
+    try:
+        ok(ann.post(path))
+        assert play(ann.create("yinsh", ME, ai()), [ann], actions=2)["ply"] >= 3
+        assert ok(ann.get(path))["status"] == "pending"
+    finally:
+        os.killpg(os.getpgid(analyst), signal.SIGCONT)
+    eventually(lambda: ok(ann.get(path))["analysis"], 120)
 
 
 def test_play_goes_on_when_every_child_is_killed(own):
