@@ -1,6 +1,7 @@
 """The audit, the rebuild and backups, on a real store with the services in this process."""
 
 import contextlib
+import gc
 import gzip
 import io
 import random
@@ -285,16 +286,30 @@ def test_a_match_that_ends_during_its_rebuild_is_left_as_it_ended(club, monkeypa
     assert audit(club.site) == []
 
 
+def peak_of_audit(site):
+    """In bytes. Buffers and spare tuples that are made once, at no set time, are made beforehand."""
+    pool = site.broker.connection_pool  # The services' threads store their timings through it.
+    for connection in [pool.get_connection() for _ in range(3)]:
+        pool.release(connection)
+    gc.disable()  # A full collection frees the 2,000 spare tuples of each size that CPython keeps.
+    try:
+        spares = [tuple(range(size)) for size in range(1, 20) for _ in range(2000)]
+        spares.clear()
+        tracemalloc.start()
+        assert audit(site) == []
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+
+
 def test_the_audit_keeps_no_match_in_memory(real_site):
     ann, peaks = real_site.person(), []
     for _ in range(2):
         for _ in range(100 if peaks else 10):
             ok(ann.request("POST", "/v1/imports", content="e7 e8 e9 f7 f8 f9 g7 g8 g9 h7"))
         real_site.restart()
-        tracemalloc.start()
-        assert audit(real_site) == []
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
+        peaks.append(peak_of_audit(real_site))
     # Room for the ids in a page of the scan, but not for the matches.
     assert peaks[1] - peaks[0] < 100 * 500
 
