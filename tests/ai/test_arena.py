@@ -2,6 +2,7 @@ import math
 import shlex
 import sys
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
@@ -135,3 +136,13 @@ def test_a_mistake_gets_one_line(words, message):
     result = wye_arena(*words.split())
     assert result.exit_code == 1
     assert message in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("preset", "kept"), [("default", [0, 1]), ("long", [0])])
+def test_saved_games_count_only_if_their_rules_play_as_the_newest_do(tmp_path, preset, kept):
+    options = games.get("yspahan").resolve({"preset": preset, "players": 3})
+    played = arena.Contest("yspahan", options, (Entrant.parse("random", "yspahan"),) * 3)
+    result = arena.play(played, 0)
+    arena.save(tmp_path / "results", result)
+    arena.save(tmp_path / "results", msgspec.structs.replace(result, number=1, rules=1))
+    assert list(arena.load(tmp_path / "results", played)) == kept

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.games import kit
+from tests.games.test_yspahan import empty_deck
 from wye import ai, games
 from wye.ai import protocol
 from wye.ai.outside import EngineError, OutsideEngine
@@ -32,7 +33,7 @@ def middle_game(name):
 
 def test_the_greeting_names_the_games_and_quit_ends_the_talk():
     replies = talk("wye", "isready", "quit", "isready")
-    assert replies[1:] == ["id games " + " ".join(games.names()), "wyeok", "readyok"]
+    assert replies[1:] == ["id games " + " ".join(games.names()), "id accepts rules", "wyeok", "readyok"]
 
 
 @pytest.mark.parametrize("name", games.names())
@@ -65,6 +66,9 @@ def test_a_forced_action_comes_without_a_value():
         (["game yote " + "[" * 100_000], "expected a JSON object"),
         (['game yote {"bonus_turn": 3}'], "must be true or false"),
         (["position actions c3"], "name a game first"),
+        (["rules 1"], "name a game first"),
+        (["game yote", "rules new"], "write rules"),
+        (["game yote", "rules 99"], "needs a newer Wye"),
         (["go"], "there is no position"),
         (["game yote", "position c3"], "write position actions"),
         (["game yote", "position actions c3 c3"], "action 2, c3:"),
@@ -106,6 +110,34 @@ def test_wye_engine_can_be_driven_as_an_outside_engine_through_several_games():
             expected, found = ai.advise(state, 1, seed=4), engine(state, 1, None, 4)
             assert (found.action, found.nodes) == (expected.action, expected.nodes)
             assert found.value == pytest.approx(expected.value, abs=0.001)
+
+
+def test_the_rules_are_version_1_unless_another_is_named():
+    state, actions = empty_deck(1)
+    game, loop = (
+        f"game yspahan {json.dumps(state.options)}",
+        f"position actions {actions} play:caravan card:?",
+    )
+    assert talk(game, loop) == talk(game, "rules 2", game, loop) == []
+    assert "card:?" in talk(game, "rules 2", loop)[0]
+
+
+def test_an_outside_engine_is_told_the_rules_version_if_it_accepts_one():
+    hoarded, _ = empty_deck(1)
+    seat, options = hoarded.to_act, hoarded.options
+    board = hoarded.view(seat) | {"step": "close", "hand": ["caravan"]}
+    board["seats"][seat - 1]["cards"] += board["seats"][seat]["cards"] - 1
+    board["seats"][seat]["cards"] = 1
+    states = [game.from_view(options, board, random.Random(0)) for game in kit.versions("yspahan")]
+    with OutsideEngine(WYE_ENGINE) as engine:
+        assert [engine(state, 1, None, 4).action == "play:caravan" for state in states] == [False, True]
+
+
+def test_an_engine_that_knows_no_rules_versions_is_not_told_of_them():
+    command = scripted("print('bestaction end', flush=True)")
+    command[-1] += "    if line.startswith('rules'): print('error unknown command', flush=True)"
+    with OutsideEngine(command) as engine:
+        assert engine(empty_deck(2)[0], 1, None, 0).action == "end"
 
 
 def scripted(on_go):

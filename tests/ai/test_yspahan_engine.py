@@ -9,8 +9,9 @@ import pytest
 
 from tests.ai.test_yspahan_kernel import GAME, each_table
 from tests.games import kit
+from tests.games.test_yspahan import empty_deck
 from wye import ai
-from wye.ai import yspahan
+from wye.ai import montecarlo, yspahan
 from wye.ai.yspahan import facts, race, weights
 from wye.ai.yspahan.kernel_value import Fitted
 from wye.ai.yspahan.reading import read
@@ -145,9 +146,36 @@ def test_a_caravan_card_that_always_comes_back_is_not_played_for_ever():
     )
     view = state.view(0)
     view["seats"][1]["cards"], view["deck"] = 17, 0
-    hoarded = GAME.from_view(state.options, view, random.Random(0))
+    hoarded, mended = (
+        game.from_view(state.options, view, random.Random(0)) for game in kit.versions("yspahan")
+    )
     assert hoarded.apply("play:caravan").apply("card:caravan").legal_actions() == ["end", "play:caravan"]
     assert [yspahan.search(each, 2, None, 1).action for each in (state, hoarded)] == ["play:caravan", "end"]
+    assert [ai.choose(each, 2, seed=1) for each in (hoarded, mended)] == ["end", "play:caravan"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("level", [1, TOP_LEVEL])
+def test_a_turn_with_every_card_in_a_hand_is_finished(version, level):
+    state, _ = empty_deck(version)
+    turn, rng = state.turn, random.Random(0)
+    for _ in range(60):
+        chance = state.to_act == "chance"
+        state = state.apply(state.sample_chance(rng) if chance else ai.choose(state, level, seed=1))
+        if state.turn > turn:
+            return
+    pytest.fail("the turn goes on")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_generic_player_searches_by_the_version_of_the_position(version, monkeypatch):
+    state, _ = empty_deck(version)
+    apply, versions = type(state).apply, set()
+    monkeypatch.setattr(
+        type(state), "apply", lambda s, action: versions.add(s.rules_version) or apply(s, action)
+    )
+    montecarlo.search(state, 1, None, 0)
+    assert versions == {version}
 
 
 def test_the_value_follows_the_score():

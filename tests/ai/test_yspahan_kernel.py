@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.games import kit
+from tests.games import kit, turn_measures
 from wye import games
 from wye.ai.yspahan import codes
 from wye.ai.yspahan.kernel_menu import Menu
@@ -21,6 +21,7 @@ TABLES = [
     for long_days in (False, True)[: players - 1]
     for always in (False, True)
 ]
+each_version = pytest.mark.parametrize("game", kit.versions("yspahan"), ids=lambda game: game.rules_version)
 each_table = pytest.mark.parametrize("options", TABLES, ids=lambda table: "-".join(map(str, table.values())))
 
 
@@ -47,9 +48,9 @@ def is_huge_swap(action):
     return action.startswith("pay:") and int(action.rpartition(":")[2]) > codes.MOST_SWAPPED
 
 
-def follow(options, actions, stride):
+def follow(game, options, actions, stride):
     """One kernel position plays the whole game. Every `stride` plies, a freshly read one joins in."""
-    state, menu = GAME.new(options), Menu()
+    state, menu = game.new(options), Menu()
     position = with_open_hands(state)
     for ply, action in enumerate(actions):
         menu.fill(position)
@@ -66,16 +67,25 @@ def follow(options, actions, stride):
     assert position.step == codes.OVER
 
 
-def test_the_kernel_agrees_with_the_vectors():
-    for vector in kit.vectors("yspahan"):
-        follow(vector["options"], vector["actions"], stride=17)
+@each_version
+def test_the_kernel_agrees_with_the_vectors(game):
+    for vector in kit.vectors("yspahan", game.rules_version):
+        follow(game, vector["options"], vector["actions"], stride=17)
 
 
 @each_table
 def test_the_kernel_agrees_with_the_rules_in_random_games(options):
     for seed in range(2):
         *history, _ = kit.random_game(GAME, options, random.Random(seed))
-        follow(options, [action for _, action in history], stride=1 + 4 * seed)
+        follow(GAME, options, [action for _, action in history], stride=1 + 4 * seed)
+
+
+@each_version
+def test_the_kernel_agrees_with_the_rules_when_a_caravan_card_finds_the_deck_empty(game):
+    options = {"preset": "long", "players": 3}
+    *history, _ = kit.random_game(game, options, random.Random(0), turn_measures.hoarder)
+    assert any(action == "play:caravan" and not state.view(None)["deck"] for state, action in history)
+    follow(game, options, [action for _, action in history], stride=3)
 
 
 def test_guessed_hands_have_the_right_sizes_and_come_evenly_from_the_unseen_cards():

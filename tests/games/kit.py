@@ -1,6 +1,7 @@
 """What every game must do, checked on random play. It knows the contract and no game."""
 
 import gzip
+import itertools
 import json
 import pickle
 import random
@@ -9,15 +10,22 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from wye import games
 from wye.games import CHANCE, BadOptions, IllegalAction
 
 LONGEST_GAME = 20_000
 JUNK = ("", " ", "-", ":", "x", "?", "0", "-1", "a0", "z9", "a1-", "a1-a1", "\0", "é²", "٣", "9" * 5000)
 
 
-def vectors(name):
-    """Finished games, with a digest of the legal actions at each ply."""
-    with gzip.open(Path(__file__).with_name("vectors") / f"{name}.jsonl.gz", "rt") as lines:
+def versions(name):
+    """Every version of a game's rules, oldest first."""
+    return [games.get(name, version) for version in range(1, games.get(name).rules_version + 1)]
+
+
+def vectors(name, version=1):
+    """Finished games under one rules version, with a digest of the legal actions at each ply."""
+    stem = name if version == 1 else f"{name}-{version}"
+    with gzip.open(Path(__file__).with_name("vectors") / f"{stem}.jsonl.gz", "rt") as lines:
         return [json.loads(line) for line in lines]
 
 
@@ -42,14 +50,31 @@ def random_options(game, rng):
     return next(options for options in tries if allows(game, options))
 
 
-def random_game(game, options, rng):
+def option_sets(game):
+    """Every allowed combination of switches and choices, with other options at their presets' values."""
+
+    def values(option):
+        if isinstance(option.default, bool):
+            return False, True
+        return option.choices or sorted({game.resolve({"preset": p})[option.name] for p in game.presets})
+
+    names = [option.name for option in game.option_list]
+    sets = (dict(zip(names, each, strict=True)) for each in itertools.product(*map(values, game.option_list)))
+    return [options for options in sets if allows(game, options)]
+
+
+def any_action(state, rng):
+    return rng.choice(state.legal_actions())
+
+
+def random_game(game, options, rng, choose=any_action):
     """Each position of a random game with the action played in it, which is None in the last."""
     state = game.new(options)
     for _ in range(LONGEST_GAME):
         if state.to_act is None:
             yield state, None
             return
-        action = state.sample_chance(rng) if state.to_act == CHANCE else rng.choice(state.legal_actions())
+        action = state.sample_chance(rng) if state.to_act == CHANCE else choose(state, rng)
         yield state, action
         state = state.apply(action)
     pytest.fail(f"the game has not ended after {LONGEST_GAME} actions")
@@ -88,7 +113,7 @@ def misspellings(action):
 def check_status(game, state):
     """The seat to act, the legal actions and the result tell one story."""
     legal = state.legal_actions()
-    assert state.game == game.name
+    assert games.get(state.game, state.rules_version) is game
     assert legal == sorted(set(legal))
     assert len(state.scores) == len(seats(game, state))
     assert state.turn_seat in (None, *seats(game, state))
@@ -112,6 +137,23 @@ def check_turn(before, after):
     assert after.turn >= before.turn
     if after.turn == before.turn and None not in (before.turn_seat, after.turn_seat):
         assert after.turn_seat == before.turn_seat
+
+
+def check_turns_end(game, options, seed, measure, choose=any_action):
+    """In each position of one game, every action either ends the turn or lowers `measure`.
+
+    `measure` maps the spectator's view to a fixed number of counts, compared in order. Such a tuple
+    cannot fall for ever, so a turn made of such actions ends.
+    """
+    rng = random.Random(seed)
+    for state, played in random_game(game, options, rng, choose):
+        before = measure(state.view(None))
+        for action in [played] if state.to_act == CHANCE else state.legal_actions():
+            following = state.apply(action)
+            if following.turn == state.turn and following.to_act is not None:
+                after = measure(following.view(None))
+                assert after < before, f"{action} may prolong the turn without end: {before} to {after}"
+                assert len(after) == len(before) and min(after) >= 0
 
 
 def check_apply(state, action, elsewhere, rng):

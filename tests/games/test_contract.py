@@ -1,10 +1,11 @@
+import itertools
 import json
 import random
 
 import jsonschema
 import pytest
 
-from tests.games import kit
+from tests.games import kit, turn_measures
 from wye import games
 
 GAMES = [games.get(name) for name in games.names()]
@@ -38,6 +39,37 @@ def test_random_play_keeps_the_contract_under_random_options(game, seed):
     jsonschema.validate(options, game.options_schema())
     assert dict(game.new(options).options) == options
     kit.check_random_game(game, options, f"options {seed}")
+
+
+@each_game
+def test_older_rules_keep_the_contract_and_play_alike_where_they_are_said_to(game):
+    for preset in game.presets:
+        options = game.resolve({"preset": preset})
+        for older in kit.versions(game.name)[:-1]:
+            kit.check_random_game(older, options, 0)
+        oldest = games.get(game.name, game.oldest_rules(options))
+        twin = oldest.new(options)
+        for state, action in kit.random_game(game, options, random.Random(0), turn_measures.player(game)):
+            assert kit.snapshot(oldest, twin) == kit.snapshot(game, state)
+            twin = action and twin.apply(action)
+
+
+@each_game
+def test_every_turn_ends_under_every_set_of_options(game):
+    option_sets = kit.option_sets(game)
+    assert all(game.resolve({"preset": preset}) in option_sets for preset in game.presets)
+    seeds = range(max(len(option_sets), 20))
+    for seed, options in zip(seeds, itertools.cycle(option_sets)):
+        kit.check_turns_end(game, options, seed, turn_measures.measure(game), turn_measures.player(game))
+
+
+def test_the_check_of_turns_finds_the_loop_in_version_1_of_yspahan():
+    game = games.get("yspahan", 1)
+    looping = [options for options in kit.option_sets(game) if options["caravanserai_always"]]
+    assert looping
+    for options in looping:
+        with pytest.raises(AssertionError, match="play:caravan may prolong the turn"):
+            kit.check_turns_end(game, options, 0, turn_measures.measure(game), turn_measures.player(game))
 
 
 @each_game

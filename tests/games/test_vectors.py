@@ -19,12 +19,16 @@ def digest(state):
     return f"{state.to_act}:{len(legal)}:{hashlib.sha1(' '.join(legal).encode()).hexdigest()[:8]}"
 
 
-@pytest.mark.parametrize("name", games.names())
-def test_the_rules_agree_with_the_vectors(name):
-    vectors = kit.vectors(name)
+@pytest.mark.parametrize(
+    "game",
+    [game for name in games.names() for game in kit.versions(name)],
+    ids=lambda game: f"{game.name}-{game.rules_version}",
+)
+def test_the_rules_agree_with_the_vectors(game):
+    vectors = kit.vectors(game.name, game.rules_version)
     assert vectors
     for line, vector in enumerate(vectors, 1):
-        state = games.get(name).new(vector["options"])
+        state = game.new(vector["options"])
         for ply, (action, expected) in enumerate(zip(vector["actions"], vector["legal"], strict=True)):
             assert digest(state) == expected, f"line {line}, ply {ply}"
             state = state.apply(action)

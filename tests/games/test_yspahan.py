@@ -1,6 +1,8 @@
 """Yspahan's special cases, its refusals and its words."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +26,13 @@ def position(players=3, *, me=(), others=(), hand=(), options=(), roll=SIX_ROWS,
     seen["seats"][0].update(me, cards=len(hand))
     seen["seats"][1].update(others)
     return GAME.from_view(state.options, seen, random.Random(0))
+
+
+def empty_deck(version):
+    """A position in which the player has a caravan card and all cards are held, and the actions to it."""
+    lines = Path(__file__).with_name("yspahan-card-loop.txt").read_text().partition("#")[0].splitlines()
+    actions = " ".join(lines[2:])
+    return play(games.get("yspahan", version).new({"preset": "long", "players": 3}), actions), actions
 
 
 def goods(state, seat=0):
@@ -118,6 +127,30 @@ def test_the_caravan_card_earns_a_card_only_under_the_option(always):
         hand=["caravan"], me={"buildings": ["caravanserai"]}, options={"caravanserai_always": always}
     )
     assert state.apply("play:caravan").to_act == (games.CHANCE if always else 0)
+
+
+def test_version_1_draws_the_caravan_card_back_and_version_2_does_not():
+    old, new = empty_deck(1)[0], empty_deck(2)[0]
+    looped = play(old, "play:caravan card:caravan " * 50)
+    assert (looped.turn, looped.legal_actions()) == (old.turn, old.legal_actions())
+    seen = new.apply("play:caravan").view(None)
+    assert (seen["step"], seen["deck"], seen["discard"]) == ("close", 0, ["caravan"])
+
+
+@pytest.mark.parametrize(("version", "then"), [(1, "card:? end"), (2, "end")])
+def test_views_and_masked_records_follow_their_version_when_the_deck_is_empty(version, then):
+    game, (state, actions) = games.get("yspahan", version), empty_deck(version)
+    twin = game.from_view(state.options, state.view(state.to_act), random.Random(0))
+    assert twin.apply("play:caravan").view(None) == state.apply("play:caravan").view(None)
+    masked = re.sub(r"card:\w+", "card:?", f"{actions} play:caravan {then}").split()
+    replayed = play(game.new(state.options), " ".join(game.unmask(state.options, masked)))
+    assert replayed.turn == state.turn + 1
+
+
+def test_only_the_wider_caravanserai_needs_version_2():
+    assert [GAME.oldest_rules(GAME.resolve({"preset": preset})) for preset in ("default", "long")] == [1, 2]
+    assert GAME.oldest_rules(GAME.resolve({"long_days": True})) == 1
+    assert games.get("yspahan", 1).oldest_rules(GAME.resolve({"preset": "long"})) == 1
 
 
 def test_only_the_hoists_cube_may_be_declined():

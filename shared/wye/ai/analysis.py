@@ -77,6 +77,7 @@ def analyse(
 ) -> Analysis:
     """Judge a match, finished or not, in about `seconds` of CPU time. `actions` include chance, unmasked.
 
+    A game's name stands for its newest rules, so pass the `Game` itself for a match under older ones.
     Raises `BadOptions` or `IllegalAction` for a match that the rules do not allow.
     """
     if not 0 < seconds < math.inf:

@@ -48,6 +48,8 @@ class Result(msgspec.Struct, frozen=True):
     cpu_seconds: list[float]
     """Spent in this process, so next to nothing for an outside program."""
     actions: list[str]
+    rules: int = 1
+    """The rules version under which `actions` replay."""
 
 
 class Standing(NamedTuple):
@@ -88,7 +90,8 @@ def play(contest: Contest, number: int) -> Result:
             actions.append(action)
     seats = [(entrant + shift) % count for entrant in range(count)]
     scores, won = [state.scores[seat] for seat in seats], [seat in state.winners for seat in seats]
-    return Result(contest, number, seats, scores, won, decisions, [round(s, 4) for s in cpu_seconds], actions)
+    spent = [round(seconds, 4) for seconds in cpu_seconds]
+    return Result(contest, number, seats, scores, won, decisions, spent, actions, _rules(contest))
 
 
 def run(
@@ -141,8 +144,8 @@ def elo(score: float, seats: int = 2) -> float:
 
 
 def load(path: Path, contest: Contest) -> dict[int, Result]:
-    """The games of this contest in a results file, by number. Other contests may share the file."""
-    results = {}
+    """The games of this contest in a results file, by number. Other contests and rules are skipped."""
+    results, rules = {}, _rules(contest)
     lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
     for place, line in enumerate(lines, 1):
         if line.strip():
@@ -150,7 +153,7 @@ def load(path: Path, contest: Contest) -> dict[int, Result]:
                 result = msgspec.json.decode(line, type=Result)
             except msgspec.DecodeError as fault:
                 raise ValueError(f"line {place} of {path} is not an arena result: {fault}") from fault
-            if result.contest == contest:
+            if (result.contest, result.rules) == (contest, rules):
                 results[result.number] = result
     return results
 
@@ -160,6 +163,11 @@ def save(path: Path, result: Result) -> None:
         file.seek(max(file.tell() - 1, 0))
         gap = b"" if file.read(1) in (b"", b"\n") else b"\n"
         file.write(gap + msgspec.json.encode(result) + b"\n")
+
+
+def _rules(contest: Contest) -> int:
+    game = games.get(contest.game)
+    return game.oldest_rules(game.resolve(contest.options))
 
 
 def _end_quietly_on_interrupt() -> None:

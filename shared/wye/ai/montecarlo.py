@@ -22,7 +22,7 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     deadline = math.inf if seconds is None else time.thread_time() + seconds
     seat = state.to_act
     assert isinstance(seat, int)
-    game, options, board = games.get(state.game), state.options, state.view(seat)
+    game, options, board = games.get(state.game, state.rules_version), state.options, state.view(seat)
     rng = random.Random(seed)
     actions = list(state.legal_actions())
     rng.shuffle(actions)

@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from typing import Self
 
+from wye import games
 from wye.ai.advice import Advice
 from wye.ai.protocol import MAX_LINE
 from wye.games import Board, Options, State
@@ -37,7 +38,8 @@ class OutsideEngine:
             raise ValueError("the engine's command is empty")
         self.patience = patience
         self._program: _Program | None = None
-        self._game = ""
+        self._game: list[str] = []
+        self._accepts_rules = False
 
     def __enter__(self) -> Self:
         return self
@@ -49,8 +51,17 @@ class OutsideEngine:
         seat = state.to_act
         assert isinstance(seat, int)
         board, legal = state.view(seat), state.legal_actions()
+        rules = games.get(state.game, state.rules_version).rules_version
         return self.ask(
-            state.game, state.options, seat, board, legal, level=level, seconds=seconds, seed=seed
+            state.game,
+            state.options,
+            seat,
+            board,
+            legal,
+            level=level,
+            seconds=seconds,
+            seed=seed,
+            rules=rules,
         )
 
     def ask(
@@ -64,15 +75,19 @@ class OutsideEngine:
         level: int | None = None,
         seconds: float | None = None,
         seed: int | None = None,
+        rules: int = 1,
     ) -> Advice:
         """One of `legal_actions`, from the fields of a match view. Raises `EngineError`."""
         limits = {"seat": seat, "level": level, "seconds": seconds, "seed": seed}
         go = " ".join(["go", *(f"{word} {value}" for word, value in limits.items() if value is not None)])
         try:
             program = self._running()
-            if (rules := f"game {game} {json.dumps(dict(options))}") != self._game:
-                program.send(rules)
-                self._game = rules
+            lines = [f"game {game} {json.dumps(dict(options))}"]
+            if self._accepts_rules:  # Any other engine may answer the line with an error.
+                lines.append(f"rules {rules}")
+            if lines != self._game:
+                program.send(*lines)
+                self._game = lines
             program.send(f"position view {json.dumps(board)}", " ".join(["legal", *legal_actions]), go)
             action, info = program.wait_for("bestaction", self.patience + (seconds or 0))
             if action not in legal_actions:
@@ -91,10 +106,11 @@ class OutsideEngine:
 
     def _running(self) -> "_Program":
         if self._program is None:
-            self._program, self._game = _Program(self.command), ""
+            self._program, self._game = _Program(self.command), []
             try:
                 self._program.send("wye")
-                self._program.wait_for("wyeok", self.patience)
+                _, greeting = self._program.wait_for("wyeok", self.patience)
+                self._accepts_rules = "rules" in greeting.get("accepts", "").split()
             except BaseException:
                 self.close()
                 raise
@@ -127,7 +143,7 @@ class _Program:
         self.unsent.put("".join(line + "\n" for line in lines))
 
     def wait_for(self, wanted: str, seconds: float) -> tuple[str, dict[str, str]]:
-        """The word after `wanted`, and the pairs from the `info` lines before it."""
+        """The word after `wanted`, and what the `info` and `id` lines before it said."""
         deadline = time.monotonic() + seconds
         info: dict[str, str] = {}
         while (left := deadline - time.monotonic()) > 0:
@@ -144,6 +160,8 @@ class _Program:
                 raise EngineError(f"{self.name} reports: {line.strip():.200}")
             if word == "info":
                 info.update(zip(rest[::2], rest[1::2], strict=False))
+            if word == "id" and rest:
+                info[rest[0]] = " ".join(rest[1:])
         raise EngineError(f"{self.name} did not say {wanted} within {seconds:g} s; does it flush its output?")
 
     def end(self) -> None:

@@ -51,7 +51,8 @@ def as_seen(state: State, seed: int) -> State:
     """The position rebuilt from the view of the seat to act, so that no search can peek."""
     seat = state.to_act
     assert isinstance(seat, int)
-    return games.get(state.game).from_view(state.options, state.view(seat), random.Random(seed))
+    game = games.get(state.game, state.rules_version)
+    return game.from_view(state.options, state.view(seat), random.Random(seed))
 
 
 def _best_search(state: State, level: int, seconds: float | None, seed: int) -> Advice:

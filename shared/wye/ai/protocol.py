@@ -35,7 +35,7 @@ def serve(commands: TextIO, replies: TextIO) -> None:
 
 
 class _Session:
-    """A failed `game` or `position` forgets the old one, so that `go` never answers the wrong question."""
+    """A failed `game`, `rules` or `position` forgets the old one, so `go` never answers a stale question."""
 
     def __init__(self) -> None:
         self.rules: tuple[Game, Options] | None = None
@@ -45,27 +45,42 @@ class _Session:
         if word == "wye":
             yield f"id name Wye {__version__}"
             yield "id games " + " ".join(games.names())
+            yield "id accepts rules"
             yield "wyeok"
         elif word == "isready":
             yield "readyok"
         elif word == "game":
             self.rules = self.state = None
             name, options = _first_word(rest)
-            game = games.get(name)
-            self.rules = game, game.resolve(_json_object(options or "{}"))
-            self.state = game.start(self.rules[1])
+            # Version 1, since a driver that knows of later ones names the version next.
+            self._start(games.get(name, 1), _json_object(options or "{}"))
+        elif word == "rules":
+            game, resolved = self._named_game()
+            self.rules = self.state = None
+            if not rest.isdecimal():
+                raise ValueError("write rules VERSION, as in: rules 1")
+            self._start(games.get(game.name, int(rest)), resolved)
         elif word == "position":
             self.state = None
             self.state = self._position(*_first_word(rest))
         elif word == "go":
             yield from self._go(rest.lower().split())
         elif word not in ("", "legal"):
-            raise ValueError(f"unknown command {word!r:.40}; try wye, isready, game, position, go or quit")
+            raise ValueError(
+                f"unknown command {word!r:.40}; try wye, isready, game, rules, position, go or quit"
+            )
 
-    def _position(self, kind: str, rest: str) -> State:
+    def _start(self, game: Game, options: Options) -> None:
+        self.rules = game, game.resolve(options)
+        self.state = game.start(self.rules[1])
+
+    def _named_game(self) -> tuple[Game, Options]:
         if self.rules is None:
             raise ValueError("name a game first, as in: game " + games.names()[0])
-        game, options = self.rules
+        return self.rules
+
+    def _position(self, kind: str, rest: str) -> State:
+        game, options = self._named_game()
         if kind == "view":
             return _from_view(game, options, _json_object(rest))
         if kind != "actions":

@@ -28,6 +28,8 @@ class State(ABC):
 
     game: ClassVar[str]
     """The name under which `games.get` finds the rules."""
+    rules_version: int | None = None
+    """The version to pass to `games.get`. None means the newest, which suits a game that has only one."""
 
     @property
     @abstractmethod
@@ -151,6 +153,10 @@ class Game(ABC):
             )
         chosen = {**self.presets[preset], **given}
         return {name: option.check(chosen.get(name, option.default)) for name, option in known.items()}
+
+    def oldest_rules(self, options: Options) -> int:
+        """The oldest rules version that plays these resolved options exactly as this version does."""
+        return self.rules_version
 
     def seat_count(self, options: Options) -> int:
         return int(options.get("players", self.seat_counts[0]))

@@ -15,7 +15,7 @@ cdef int[29 * 2] TOUCHES
 
 @cython.final
 cdef class Position:
-    cdef public int players, rounds_per_week, caravanserai_always
+    cdef public int rules_version, players, rounds_per_week, caravanserai_always
     cdef public int[4] gold, camels, points, built, cards, cargo, top_row, order
     cdef public long long[4] hands
     cdef public int deck, deck_size, discard, discard_size

@@ -74,7 +74,7 @@ class Position:
     """The fields follow `wye.games.yspahan.table.Table`."""
 
     def __init__(self) -> None:
-        self.players = self.rounds_per_week = self.caravanserai_always = 0
+        self.rules_version = self.players = self.rounds_per_week = self.caravanserai_always = 0
         self.gold, self.camels, self.points, self.built = [0] * 4, [0] * 4, [0] * 4, [0] * 4
         self.hands, self.cards = [0] * 4, [0] * 4
         # Until the unseen cards in hands are dealt, `deck` holds them too.
@@ -90,7 +90,7 @@ class Position:
 
     def copy_from(self, other: "Position") -> None:
         self.players, self.rounds_per_week = other.players, other.rounds_per_week
-        self.caravanserai_always = other.caravanserai_always
+        self.rules_version, self.caravanserai_always = other.rules_version, other.caravanserai_always
         self.gold[:] = other.gold
         self.camels[:] = other.camels
         self.points[:] = other.points
@@ -322,7 +322,8 @@ class Position:
             self.gold[self.player] += 3
             self.carry_on()
         elif card == CARAVAN:
-            self.load_caravan(self.player, self.caravanserai_always != 0)
+            may_draw = self.deck_size != 0 or self.rules_version == 1
+            self.load_caravan(self.player, self.caravanserai_always != 0 and may_draw)
         elif card == STALL:
             self.left, self.area, self.step = 1, ANYWHERE, AT_PLACE
         else:

@@ -247,7 +247,9 @@ def worth_trying_in_haste(position: Position, verb: int, what: int) -> bool:
 
 
 def caravan_comes_back(position: Position) -> bool:
-    """With all other cards in hands, a wider Caravanserai draws the caravan card back, for endless points."""
+    """Whether a caravan card would be drawn back without end, which only rules version 1 allows."""
+    if position.rules_version != 1:
+        return False
     if not (position.caravanserai_always and position.built[position.player] & CARAVANSERAI):
         return False
     return position.deck_size == 0 and position.discard_size == position.discard >> 3 * CARAVAN & 7

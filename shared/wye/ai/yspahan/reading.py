@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from wye import games
 from wye.ai.yspahan import codes
 from wye.ai.yspahan.kernel_rules import Position
 from wye.games import State
@@ -13,6 +14,7 @@ def read(state: State, seat: int | None) -> Position:
     options, view = state.options, state.view(seat)
     seats, pending = view["seats"], view["pending"]
     position = Position()
+    position.rules_version = games.get(state.game, state.rules_version).rules_version
     position.players = players = len(seats)
     rounds_per_day = players if options["long_days"] else 1
     position.rounds_per_week = board.DAYS_PER_WEEK * rounds_per_day

@@ -233,7 +233,9 @@ def _play(table: Table, card: str) -> None:
         table.purse(card)[table.player] += board.CARD_GIFT
         flow.carry_on(table)
     elif card == "caravan":
-        flow.load_caravan(table, table.player, earns_card=table.caravanserai_always)
+        # Remaking the deck here, as version 1 does, lets the played card come back without end.
+        may_draw = bool(table.deck) or table.rules_version == 1
+        flow.load_caravan(table, table.player, earns_card=table.caravanserai_always and may_draw)
     elif card == "stall":
         table.left, table.area, table.step = 1, None, "place"
     else:

@@ -7,8 +7,9 @@ from wye.games.yspahan.table import Group, Table
 LAST_DAY_TIE_ORDER = (2, 1, 0, 3)
 
 
-def set_up(players: int, long_days: bool, caravanserai_always: bool) -> Table:
+def set_up(rules_version: int, players: int, long_days: bool, caravanserai_always: bool) -> Table:
     table = Table(
+        rules_version,
         players,
         long_days,
         caravanserai_always,

@@ -13,12 +13,13 @@ from wye.games.yspahan.table import CARD_STEPS, Table
 
 
 class YspahanState(State):
-    __slots__ = ("_table",)
+    __slots__ = ("_table", "rules_version")
 
     game = "yspahan"
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self.rules_version = table.rules_version
 
     @property
     def options(self) -> Options:
@@ -137,18 +138,32 @@ class Yspahan(Game):
         return resolved
 
     def start(self, options: Options) -> YspahanState:
-        return YspahanState(_set_up(options))
+        return YspahanState(self._set_up(options))
 
     def from_view(self, options: Options, board: Board, rng: Dice) -> YspahanState:
-        table = _set_up(options)
+        table = self._set_up(options)
         view.restore(table, board, rng)
         return YspahanState(table)
 
     def unmask(self, options: Options, actions: Sequence[str]) -> list[str]:
-        return hidden.unmask(_set_up(options), actions)
+        return hidden.unmask(self._set_up(options), actions)
+
+    def _set_up(self, options: Options) -> Table:
+        return flow.set_up(
+            self.rules_version,
+            int(options["players"]),
+            bool(options["long_days"]),
+            bool(options["caravanserai_always"]),
+        )
 
 
-def _set_up(options: Options) -> Table:
-    return flow.set_up(
-        int(options["players"]), bool(options["long_days"]), bool(options["caravanserai_always"])
-    )
+class Yspahan2(Yspahan):
+    """Version 2 of the rules, in which the draw that a caravan card earns never remakes the deck.
+
+    Under version 1, a player who has emptied the deck can draw the played card back without end.
+    """
+
+    rules_version = 2
+
+    def oldest_rules(self, options: Options) -> int:
+        return 2 if options["caravanserai_always"] else 1

@@ -22,6 +22,7 @@ class Group(NamedTuple):
 class Table:
     """A state owns one table and never changes it. An action is carried out on a copy."""
 
+    rules_version: int
     players: int
     long_days: bool
     caravanserai_always: bool
@@ -62,6 +63,7 @@ class Table:
     def copy(self) -> "Table":
         # Spelt out, since `dataclasses.replace` would take longer than the rest of an action.
         return Table(
+            self.rules_version,
             self.players,
             self.long_days,
             self.caravanserai_always,
