@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --ignore tests/e2e/test_schema.py
 KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
 
-.PHONY: run test test-package lint chaos bench lock
+.PHONY: run test test-all test-package lint chaos bench lock
 
 run: .venv/installed  ## Start everything. For example: make run ARGS="--port 8080"
 	@exec $(BIN)/wye up $(ARGS)
 
+test: .venv/installed-dev  ## The quick tests. For example: make test ARGS=tests/lobby
+	$(PYTEST) -m "not slow" $(ARGS)
+
 # The schema's tests share one id, so xdist would run only the first of them.
-test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/e2e/test_schema.py $(ARGS)
-	$(if $(ARGS),,$(BIN)/pytest tests/e2e/test_schema.py)
+test-all: test  ## Those too that need a browser, a cluster or nginx, or fuzz the API.
+	$(PYTEST) -m slow
+	$(BIN)/pytest tests/e2e/test_schema.py
 
 test-package: .venv/installed-dev  ## Installs the last commit in a new environment, and plays a match there.
 	$(BIN)/python -m tests.package.check $(ARGS)

@@ -1,13 +1,19 @@
-import fakeredis
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.processes import StoreServer, Up
-from tests.support.site import Site
-from wye.store.connection import connect
+from tests.support.site import Site, fake_redis
+from wye.storage.connection import connect
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+SLOW_FILES = ("tests/chaos/", "tests/deploy/", "tests/faults/test_cluster.py", "tests/e2e/test_schema.py")
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.startswith(SLOW_FILES) or "browser" in item.fixturenames:
+        item.add_marker("slow")
 
 
 @pytest.fixture
@@ -15,8 +21,7 @@ def make_site(tmp_path):
     """Makes the whole service in this process, on fakeredis, with the settings given."""
 
     def make(**more):
-        store, broker = (fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2) for _ in "ab")
-        return Site(store, broker, **{"key_file": str(tmp_path / "keys.json"), **more})
+        return Site(fake_redis(), fake_redis(), **{"key_file": str(tmp_path / "keys.json"), **more})
 
     return make
 

@@ -17,7 +17,7 @@ from typing import Any
 from tests.support.people import ME, OPEN, ai, eventually, invite, ok, play, start
 from tests.support.processes import Up, run_wye
 from wye import __version__
-from wye.domain import chain, chance
+from wye.matches.model import chain, chance
 from wye.records.keys import Key
 
 FROZEN = Path(__file__).parent.parent / "tests" / "frozen"

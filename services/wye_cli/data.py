@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from wye.settings import BadSettings, Settings
+from wye.core.settings import BadSettings, Settings
 from wye_cli import valkey
 from wye_cli.supervisor import Child, Supervisor
 
 if TYPE_CHECKING:
-    from wye.store.backend import Backend
+    from wye.core.services import Services
 
 USUAL_FOLDER = Path("wye-data")
 _LOCK_SECONDS = 2
@@ -74,7 +74,7 @@ class DataFolder:
         return url
 
     def start_broker(self, supervisor: Supervisor, program: str) -> str:
-        """A server of its own, so that Celery's messages never wait for the disk."""
+        """Start a server apart from the store, so that Celery's messages never wait for the disk."""
         url = valkey.configure(self.path / "broker.conf", "appendonly no")
         self._start(
             supervisor, Child("broker", [program, "./broker.conf"], cwd=self.path, stops_last=True), url
@@ -105,7 +105,7 @@ class DataFolder:
                 time.sleep(0.05)
 
     def _start(self, supervisor: Supervisor, child: Child, url: str) -> None:
-        from wye.store.connection import answers
+        from wye.storage.connection import answers
 
         supervisor.start(child)
         try:
@@ -124,9 +124,9 @@ def read_settings() -> Settings:
 @contextlib.contextmanager
 def store_errors() -> Iterator[None]:
     """Turn what can go wrong with a store into one line."""
-    from wye.domain.refusals import Refusal
-    from wye.store.connection import STORE_FAULTS
-    from wye.store.store import UnfitStore
+    from wye.core.refusals import Refusal
+    from wye.storage.connection import STORE_FAULTS
+    from wye.storage.store import UnfitStore
 
     try:
         yield
@@ -139,9 +139,9 @@ def store_errors() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def opened_backend(data: Path | None, *, create: bool = False) -> Iterator["Backend"]:
-    """For operators' tools. If no `wye up` runs in the folder, its store is started for the while."""
-    from wye.store.backend import Backend
+def opened_services(data: Path | None, *, create: bool = False) -> Iterator["Services"]:
+    """Connect an operator's tool. If no `wye up` runs in the folder, its store is started for the while."""
+    from wye import wiring
 
     settings = read_settings()
     with contextlib.ExitStack() as stack:
@@ -151,7 +151,7 @@ def opened_backend(data: Path | None, *, create: bool = False) -> Iterator["Back
             url = _reach(folder, stack, settings, create)
             settings = replace(settings, store_url=url, key_file=settings.key_file or str(folder.key_file))
         # A tool sends Celery nothing, so it needs no broker of its own.
-        yield Backend.open(replace(settings, broker_url=settings.broker_url or settings.store_url))
+        yield wiring.connect(replace(settings, broker_url=settings.broker_url or settings.store_url))
 
 
 def _reach(folder: DataFolder, stack: contextlib.ExitStack, settings: Settings, create: bool) -> str:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from wye.domain.refusals import Refusal
+from wye.core.refusals import Refusal
 
 file_argument = click.argument("file", type=click.File("rb"))
 
@@ -17,12 +17,12 @@ class Unusable(click.ClickException):
 
 @contextlib.contextmanager
 def contents(file: BinaryIO) -> Iterator[bytes]:
-    """Enough of the file to tell if it is too large. A refusal of it becomes one line and exit code 2."""
-    from wye.records.reading import MOST_BYTES
+    """Read a file up to just past the size limit. A refusal of it becomes one line and exit code 2."""
+    from wye.records.reading import MAX_BYTES
 
     name = getattr(file, "name", "<stdin>")
     try:
-        data = file.read(MOST_BYTES + 1)
+        data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Unusable(f"{name}: {error.strerror}.") from None
     try:

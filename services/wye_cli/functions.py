@@ -16,7 +16,7 @@ USUAL_NAME = "choose"
 
 
 def load(target: str) -> Callable[[Any], Any]:
-    """From `FILE.py` or `MODULE`, with `:NAME` if it is not the usual one. It must take one argument."""
+    """Load a function of one argument from `FILE.py` or `MODULE`, with `:NAME` if it is not the usual one."""
     source, _, name = target.partition(":")
     name = name or USUAL_NAME
     is_file = source.endswith(".py") or not all(map(str.isidentifier, source.split(".")))

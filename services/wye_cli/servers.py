@@ -7,23 +7,26 @@ import signal
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from wye import logs
-from wye.settings import Settings
+from wye.core import logs
+from wye.core.settings import Settings
 
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-    from wye.store.backend import Backend
+    from wye.core.services import Services
+    from wye.players.service import Offload
 
 DRAIN_SECONDS = 10
-_MOST_CONNECTIONS = 20_000
+_MAX_CONNECTIONS = 20_000
 _BACKLOG = 4096
 _COMMAND_THREADS = 4
 """Enough to share fsyncs, and to keep a password or an import from holding up moves. More only contend."""
 
+_on_drain: list[Callable[[], None]] = []
+
 
 def command_app() -> "WSGIApplication":
-    app = _commands(_backend())
+    app = _commands(_services())
 
     def answer_whole(environ: "WSGIEnvironment", start_response: "StartResponse") -> list[bytes]:
         # granian sends a list in one go, and streams anything else from thread to thread.
@@ -37,16 +40,16 @@ def command_app() -> "WSGIApplication":
 
 
 def query_app() -> "WSGIApplication":
-    return _queries(_backend())
+    return _queries(_services_under_gevent())
 
 
 def whole_app() -> "WSGIApplication":
-    backend = _backend()
-    return by_method(_commands(backend), _queries(backend))
+    services = _services_under_gevent()
+    return by_method(_commands(services), _queries(services))
 
 
 def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIApplication":
-    """Both services on one port, routed as nginx does in a deployment."""
+    """Put both services on one port, routed as nginx does in a deployment."""
 
     def route(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
         return (queries if environ["REQUEST_METHOD"] in ("GET", "HEAD") else commands)(
@@ -57,7 +60,7 @@ def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIA
 
 
 def serve_commands(host: str, port: int, settings: Settings) -> None:
-    """granian is the fastest for short requests."""
+    """Run the command API on granian, which is the fastest for short requests."""
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -81,7 +84,7 @@ def serve_commands(host: str, port: int, settings: Settings) -> None:
 
 
 def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplication"]) -> None:
-    """gevent holds many open streams in one process."""
+    """Run an app on gunicorn with gevent, which holds many open streams in one process."""
     from gevent import monkey
 
     monkey.patch_all()
@@ -93,7 +96,7 @@ def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplica
         "bind": bind,
         "workers": settings.web_processes,
         "worker_class": "gevent",
-        "worker_connections": _MOST_CONNECTIONS,
+        "worker_connections": _MAX_CONNECTIONS,
         "backlog": _BACKLOG,
         "keepalive": 75,
         "graceful_timeout": DRAIN_SECONDS,
@@ -115,30 +118,41 @@ def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplica
     Server().run()
 
 
-def _backend() -> "Backend":
-    from wye.store.backend import Backend
+def _services(offload: "Offload | None" = None) -> "Services":
+    from wye import wiring
 
     settings = Settings.read()
     logs.configure(settings.log_level)
-    return Backend.wait_for(settings)
+    return wiring.connect_when_up(settings, offload)
 
 
-def _commands(backend: "Backend") -> "WSGIApplication":
-    from wye.store.pulse import keep_up
+def _services_under_gevent() -> "Services":
+    import gevent
+
+    from wye.storage.pubsub import PubSub
+
+    # A password is hashed on a real thread, so that the open streams are not held up.
+    services = _services(lambda work: gevent.get_hub().threadpool.apply(work))
+    _on_drain.append(services[PubSub].close_all)
+    return services
+
+
+def _commands(services: "Services") -> "WSGIApplication":
+    from wye.operations.health import HealthService
     from wye_command.app import create_app
 
-    app = create_app(backend)
-    keep_up(backend.pulse.beat)
+    app = create_app(services)
+    services[HealthService].keep_reporting_commands_alive()
     gc.freeze()  # Or each full collection walks all that was imported.
     return app
 
 
-def _queries(backend: "Backend") -> "WSGIApplication":
-    from wye.store.pulse import keep_up
+def _queries(services: "Services") -> "WSGIApplication":
+    from wye.operations.health import HealthService
     from wye_query.app import create_app
 
-    app = create_app(backend)
-    keep_up(backend.pulse.watch)
+    app = create_app(services)
+    services[HealthService].keep_reporting_queries_alive()
     return app
 
 
@@ -155,7 +169,7 @@ def _json_logger() -> type:
 
 
 def _write_problem(client: Any, status: int, reason: str, words: str) -> None:
-    """gunicorn itself refuses what is not HTTP or has too long a line, and would do so in HTML."""
+    """Send a problem document in place of the HTML with which gunicorn refuses an unreadable request."""
     from gunicorn.util import write_nonblock
 
     from wye_http.problems import PROBLEM, problem
@@ -169,18 +183,17 @@ def _write_problem(client: Any, status: int, reason: str, words: str) -> None:
 def _end_streams_on_sigterm(worker: Any) -> None:
     import gevent
 
-    from wye_query import sse
-
     def drain(number: int, frame: Any) -> None:
         worker.handle_exit(number, frame)
-        gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, sse.close_all)
+        for end_streams in _on_drain:
+            gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, end_streams)
 
     signal.signal(signal.SIGTERM, drain)
 
 
 def _allow_many_files() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _MOST_CONNECTIONS + 1000
+    wanted = _MAX_CONNECTIONS + 1000
     with contextlib.suppress(ValueError, OSError):
         most = wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

@@ -39,13 +39,13 @@ class Child:
 
 
 def wye(*arguments: str) -> list[str]:
-    """A `wye` command in this Python. The working folder stays out of its import path."""
+    """Build the command line of a `wye` command in this Python, without the working folder on its path."""
     return [sys.executable, "-P", "-m", "wye_cli", *arguments]
 
 
 class Supervisor:
     def __init__(self, patience: float = 4) -> None:
-        """`patience` is how many seconds the children get to finish their work."""
+        """Make a supervisor whose children get `patience` seconds to finish their work when it stops."""
         self._patience = patience
         self.children: list[Child] = []
         self._asked_to_stop = False
@@ -76,13 +76,13 @@ class Supervisor:
         self._spawn(child)
 
     def watch(self, until: Callable[[], bool] = lambda: False, *, restart: bool = True) -> None:
-        """Without `restart`, a child's death is an error: what cannot start once will not start later."""
+        """Look after the children until a condition holds. Without `restart`, a death is an error."""
         while not until():
             if self._asked_to_stop:
                 raise Stopping
             for child in self.children:
                 if child.process and child.process.poll() is not None:
-                    self._mourn(child, child.process, restart)
+                    self._on_exit(child, child.process, restart)
                 if child.process is None and time.monotonic() >= child.restart_at:
                     self._spawn(child)
             time.sleep(_TICK_SECONDS)
@@ -101,8 +101,8 @@ class Supervisor:
         )
         self._tell_reaper(f"+{child.process.pid}")
 
-    def _mourn(self, child: Child, process: subprocess.Popen[bytes], restart: bool) -> None:
-        self._clear_away(child)
+    def _on_exit(self, child: Child, process: subprocess.Popen[bytes], restart: bool) -> None:
+        self._kill_group(child)
         if not restart:
             raise click.ClickException(f"The {child.name} stopped at once, with status {process.returncode}.")
         click.echo(f"The {child.name} stopped with status {process.returncode}. Starting it again.", err=True)
@@ -119,10 +119,10 @@ class Supervisor:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(max(0, until - time.monotonic()))
         for child in children:
-            self._clear_away(child)
+            self._kill_group(child)
 
-    def _clear_away(self, child: Child) -> None:
-        """A child's own children go with it."""
+    def _kill_group(self, child: Child) -> None:
+        """Kill a child together with its own children."""
         if child.process:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.process.pid, signal.SIGKILL)

@@ -27,7 +27,7 @@ DURABLE = (
 
 
 def find() -> str:
-    """From PATH, else from conda-forge into the user's cache."""
+    """Return a server program from PATH, or else fetch one from conda-forge into the user's cache."""
     for name in ("valkey-server", "redis-server"):
         if (program := shutil.which(name)) and _is_recent(program):
             return program

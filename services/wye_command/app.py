@@ -2,14 +2,15 @@
 
 from flask import Flask
 
-from wye.store.backend import Backend
-from wye_command import routes
-from wye_command.routes import matches
-from wye_http.api.server import HEALTH
-from wye_http.app import json_response, make_app
+import wye_api
+from wye.core.services import Services
+from wye_http.app import make_app
+from wye_http.dispatch import json_response
 
 
-def create_app(backend: Backend) -> Flask:
-    app = make_app(backend, routes, busiest=matches.act)
-    app.add_url_rule(HEALTH.rule, HEALTH.name, lambda: json_response({"status": "ok"}))
+def create_app(services: Services) -> Flask:
+    endpoints = wye_api.endpoints()
+    action = next(endpoint for endpoint in endpoints if endpoint.name == "act")
+    app = make_app(services, (routes.commands for routes in wye_api.features()), endpoints, fast=action)
+    app.add_url_rule("/healthz", "get_health", lambda: json_response({"status": "ok"}))
     return app

@@ -1,1 +1,1 @@
-"""What the command API and the query service share: the table of routes, its checks and its errors."""
+"""What all routes share: their decorator, request checks, problem documents, OpenAPI and streams."""

@@ -1,6 +1,7 @@
-"""One request, checked against its endpoint: all that a route function is given."""
+"""One request, checked against its endpoint, as a handler is given it."""
 
 import contextlib
+import hmac
 import ipaddress
 from functools import cached_property, lru_cache
 from wsgiref.types import WSGIEnvironment
@@ -10,29 +11,34 @@ from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from werkzeug.wrappers import Request
 from werkzeug.wsgi import get_content_length, get_input_stream
 
-from wye.domain.chain import canonical
-from wye.domain.match import Match
-from wye.domain.player import Player
-from wye.domain.refusals import Invalid, TooLarge, Unidentified
-from wye.domain.view import Projection, View
-from wye.store import allowances, requests
-from wye.store.backend import Backend
-from wye.store.connection import STORE_FAULTS
+from wye.core.refusals import Invalid, TooLarge, Unidentified
+from wye.core.services import Services
+from wye.matches.model.chain import canonical
+from wye.players.directory import PlayerDirectory
+from wye.players.model import Caller
+from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye_http import inputs
 from wye_http.endpoint import Endpoint
 
-_LONGEST_KEY = 255
+COMMANDS = RateLimit("commands", each="6000/minute", address="30000/minute")
+QUERIES = RateLimit("queries", each="12000/minute", address="30000/minute")
+_MAX_KEY_LENGTH = 255
 
 
 class Call:
-    def __init__(self, backend: Backend, endpoint: Endpoint, environ: WSGIEnvironment) -> None:
-        self.backend, self._environ = backend, environ
-        self.raw = _read(environ, endpoint.most_bytes) if endpoint.method != "GET" else b""
-        self.token = _bearer(environ) if endpoint.auth != "none" else None
-        self.player = backend.players.identify(self.token) if self.token else None
-        if endpoint.path.startswith("/v1/"):
-            self.spend(allowances.QUERIES if endpoint.method == "GET" else allowances.COMMANDS)
-        if endpoint.auth == "required" and self.player is None:
+    def __init__(self, services: Services, endpoint: Endpoint, environ: WSGIEnvironment) -> None:
+        self.services, self._environ = services, environ
+        self.caller = caller = Caller(_ip_bucket(environ.get("REMOTE_ADDR") or "unknown"))
+        try:
+            self.raw = _read(environ, endpoint.max_bytes) if endpoint.method != "GET" else b""
+            caller.token = _bearer(environ) if endpoint.auth != "none" else None
+            caller.player = services[PlayerDirectory].identify(caller.token) if caller.token else None
+        finally:
+            # A request that is refused so early counts too, or tokens could be guessed without limit.
+            if endpoint.path.startswith("/v1/"):
+                limit = QUERIES if endpoint.method == "GET" else COMMANDS
+                services[RateLimiter].hit(limit, caller.id, caller.address)
+        if endpoint.auth == "required" and caller.player is None:
             raise Unidentified(
                 "no_token", "Send `Authorization: Bearer TOKEN`. POST /v1/players gives a guest a token."
             )
@@ -45,61 +51,35 @@ class Call:
         return Request(self._environ, populate_request=False)
 
     @property
-    def me(self) -> Player:
-        assert self.player, "the endpoint must require a token"
-        return self.player
+    def idempotency_key(self) -> str:
+        key: str = self._environ.get("HTTP_IDEMPOTENCY_KEY", "")
+        if len(key) > _MAX_KEY_LENGTH:
+            raise Invalid("bad_request", f"An Idempotency-Key has at most {_MAX_KEY_LENGTH} characters.")
+        return key
 
-    @property
-    def viewer(self) -> str | None:
-        return self.player.id if self.player else None
-
-    @property
-    def address(self) -> str:
-        """Where the request came from. One household has a whole IPv6 network."""
-        return _household(self._environ.get("REMOTE_ADDR") or "unknown")
-
-    @property
-    def idempotency_key(self) -> str | None:
-        return self._environ.get("HTTP_IDEMPOTENCY_KEY")
-
-    def spend(self, allowance: allowances.Allowance, cost: int = 1) -> None:
-        self.backend.allowances.spend(allowance, self.viewer, self.address, cost)
-
-    def request_id(self) -> str | None:
-        """With an Idempotency-Key: an id that is the same each time that this request is sent."""
-        key = self.idempotency_key
-        if not key:
-            return None
-        if len(key) > _LONGEST_KEY:
-            raise Invalid("bad_request", f"An Idempotency-Key has at most {_LONGEST_KEY} characters.")
+    def fingerprint(self) -> bytes:
+        """Return bytes that are equal for equal requests, however their JSON is spelt."""
         sent = self.raw if self._sent is None else canonical(self._sent)
         request = f"{self.request.method} {self.request.full_path} ".encode() + sent
-        return requests.claim(self.backend.store, self.me.id, key, request)
-
-    def view_after(self, match: Match) -> View:
-        """The reply to a command, which does not wait for a worker."""
-        with contextlib.suppress(*STORE_FAULTS):
-            self.backend.ratings.settle(match)  # The projector does it too, should this fail.
-        projection = self.backend.views.of(match, only=self.me.id)
-        known = self.backend.players.find_recent(projection.players) | {self.me.id: self.me}
-        return projection.view(self.me.id, known)
-
-    def views(self, projections: list[Projection]) -> list[View]:
-        known = self.backend.players.find(player for one in projections for player in one.players)
-        return [projection.view(self.viewer, known) for projection in projections]
+        # A plain hash of these bytes is stored, and would be a quick way to test guesses at a password.
+        return (
+            hmac.digest(str(self.caller.token).encode(), request, "sha256")
+            if "password" in self.body
+            else request
+        )
 
 
-def _read(environ: WSGIEnvironment, most_bytes: int) -> bytes:
+def _read(environ: WSGIEnvironment, max_bytes: int) -> bytes:
     length = get_content_length(environ)
-    if length and length <= most_bytes:
+    if length and length <= max_bytes:
         return _read_exactly(environ, length)
     try:
         # One byte over, since Werkzeug cuts a chunked body off at the limit without a word.
-        raw = get_input_stream(environ, max_content_length=most_bytes + 1).read()
+        raw = get_input_stream(environ, max_content_length=max_bytes + 1).read()
     except RequestEntityTooLarge:
         raw = None
-    if raw is None or len(raw) > most_bytes:
-        raise TooLarge("too_large", f"The body is over this route's limit of {most_bytes // 1024:,} KB.")
+    if raw is None or len(raw) > max_bytes:
+        raise TooLarge("too_large", f"The body is over this route's limit of {max_bytes // 1024:,} KB.")
     return raw
 
 
@@ -112,7 +92,8 @@ def _read_exactly(environ: WSGIEnvironment, length: int) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _household(address: str) -> str:
+def _ip_bucket(address: str) -> str:
+    """Return what counts as one address. A household has a whole IPv6 network."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:

@@ -1,31 +1,45 @@
-"""The declaration of one route."""
+"""All that is declared about one route."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from marshmallow import Schema
 
 JSON = "application/json"
 EVENT_STREAM = "text/event-stream"
-MOST_BODY_BYTES = 64 * 1024
+MAX_BODY_BYTES = 64 * 1024
+
+Method = Literal["GET", "POST", "DELETE"]
+Auth = Literal["none", "optional", "required"]
+Handler = Callable[..., object]
+"""Takes a `Call`, the services that its annotations name, and the parts of the path.
+
+It returns a `Response`, something to send as JSON, or None.
+"""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Endpoint:
-    name: str
-    method: Literal["GET", "POST", "DELETE"]
+    """`Routes.route` explains the fields."""
+
+    handler: Handler
+    method: Method
     path: str
     summary: str
+    description: str
     reply: object
-    """The msgspec type of a JSON reply, or of each message in a stream. None if there is no such thing."""
-    _: KW_ONLY
-    description: str = ""
-    status: int = 200
-    media: tuple[str, ...] = (JSON,)
-    auth: Literal["none", "optional", "required"] = "optional"
-    body: Schema | Literal["file"] | None = None
-    most_bytes: int = MOST_BODY_BYTES
-    query: Schema | None = None
+    status: int
+    media: tuple[str, ...]
+    auth: Auth
+    body: Schema | Literal["file"] | None
+    max_bytes: int
+    query: Schema | None
+    again: Handler | Literal["rerun"] | None
+
+    @property
+    def name(self) -> str:
+        return self.handler.__name__
 
     @property
     def takes_idempotency_key(self) -> bool:

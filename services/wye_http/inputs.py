@@ -2,18 +2,22 @@
 
 import codecs
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
-from wye.domain.refusals import Invalid, Malformed
+from wye.core.refusals import Invalid, Malformed
 
-_MOST_COMPLAINTS = 5
+Cursor = Annotated[
+    str | None, msgspec.Meta(description="Pass it as `cursor` for the next page. Null on the last.")
+]
+
+_MAX_COMPLAINTS = 5
 
 
 class Body(Schema):
-    """A misspelt field is refused, since ignoring it would start a match that nobody asked for."""
+    """A JSON body. A misspelt field is refused, since ignoring it would do what nobody asked for."""
 
     error_messages = {"unknown": "There is no such field.", "type": "Must be a JSON object."}  # noqa: RUF012
 
@@ -36,20 +40,22 @@ def flag(description: str, default: bool = False) -> Flag:
     return Flag(load_default=default, metadata={"description": description})
 
 
-def whole(least: int, most: int, description: str, *, strict: bool = True, **more: Any) -> fields.Integer:
-    """In a query string, where all is text, `strict` must be off."""
-    within = validate.Range(least, most)
+def integer(
+    minimum: int, maximum: int, description: str, *, strict: bool = True, **more: Any
+) -> fields.Integer:
+    """Make a field for a whole number. In a query string, where all is text, `strict` must be off."""
+    within = validate.Range(minimum, maximum)
     return fields.Integer(strict=strict, validate=within, metadata={"description": description}, **more)
 
 
-def text(description: str, most: int = 100, **more: Any) -> fields.String:
-    return fields.String(validate=validate.Length(max=most), metadata={"description": description}, **more)
+def text(description: str, maximum: int = 100, **more: Any) -> fields.String:
+    return fields.String(validate=validate.Length(max=maximum), metadata={"description": description}, **more)
 
 
-def shaped(pattern: str, description: str, **more: Any) -> fields.String:
+def pattern(regex: str, description: str, **more: Any) -> fields.String:
     # `$` alone would let a final newline through.
     fits = validate.Regexp(
-        f"^{pattern}$(?!\\n)", error=f"Must match {pattern}.".replace("{", "{{").replace("}", "}}")
+        f"^{regex}$(?!\\n)", error=f"Must match {regex}.".replace("{", "{{").replace("}", "}}")
     )
     return fields.String(validate=fits, metadata={"description": description}, **more)
 
@@ -59,7 +65,7 @@ def one_of(choices: tuple[str, ...], description: str, **more: Any) -> fields.St
 
 
 def read_json(raw: bytes) -> Any:
-    """An empty body is `{}`. The content type is ignored, since `curl -d` sends the wrong one."""
+    """Parse a body, of which an empty one is `{}`. The content type is ignored, since curl sends another."""
     raw = raw.removeprefix(codecs.BOM_UTF8)
     try:
         return msgspec.json.decode(raw) if raw.strip() else {}
@@ -73,7 +79,7 @@ def check(schema: Schema, data: Any) -> dict[str, Any]:
     try:
         checked: dict[str, Any] = schema.load(data)
     except ValidationError as error:
-        complaints = list(_complaints(error.messages, ""))[:_MOST_COMPLAINTS]
+        complaints = list(_complaints(error.messages, ""))[:_MAX_COMPLAINTS]
         raise Invalid("bad_request", " ".join(complaints)) from None
     return checked
 

@@ -1,6 +1,7 @@
 """The OpenAPI document, made from the table of routes and the games' own schemas."""
 
 import re
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 
@@ -10,8 +11,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from wye import __version__, games
-from wye.domain import ids
-from wye_http import api
+from wye.core import ids
 from wye_http.endpoint import EVENT_STREAM, JSON, Endpoint
 from wye_http.problems import PROBLEM, Problem
 
@@ -37,10 +37,10 @@ _SECURITY: dict[str, list[dict[str, list[str]]]] = {
 }
 
 
-def document() -> dict[str, Any]:
+def document(routes: Iterable[Endpoint]) -> dict[str, Any]:
     spec = APISpec("Wye", __version__, "3.1.0", [MarshmallowPlugin()], info={"description": _ABOUT})
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    endpoints = sorted(api.endpoints(), key=lambda endpoint: (endpoint.path, endpoint.method))
+    endpoints = sorted(routes, key=lambda endpoint: (endpoint.path, endpoint.method))
     (problem, *replies), schemas = msgspec.json.schema_components(
         [Problem, *(endpoint.reply for endpoint in endpoints)], ref_template=_REF
     )

@@ -5,15 +5,14 @@ from http import HTTPStatus
 from typing import Annotated
 
 import msgspec
-from flask import Response, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
-from werkzeug.routing import Map, Rule
+from flask import Response
+from werkzeug.exceptions import HTTPException
 
-from wye.domain import refusals
-from wye.store.connection import STORE_FAULTS
-from wye.store.log import BrokenLog
-from wye.store.store import NotReplicated
-from wye_http import api
+from wye.core import refusals
+from wye.matches.log import BrokenLog
+from wye.records.keys import BadKeyFile
+from wye.storage.connection import STORE_FAULTS
+from wye.storage.store import NotReplicated
 
 PROBLEM = "application/problem+json"
 
@@ -51,8 +50,10 @@ def explain(error: Exception) -> Response:
         return _refused(error)
     if isinstance(error, STORE_FAULTS):
         return _unavailable(error)
-    if isinstance(error, NotFound | MethodNotAllowed):
-        return _misdirected()
+    if isinstance(error, BadKeyFile):
+        logger.error("%s", error)
+        detail = "The server cannot use its signing key. Its operator will find the cause in the log."
+        return problem(503, "no_signing_key", detail, {"Retry-After": "60"})
     if isinstance(error, HTTPException) and error.code and error.code < 500:
         return problem(error.code, "bad_request", error.description or error.name)
     logger.error("a request failed", exc_info=error)
@@ -79,13 +80,3 @@ def _unavailable(fault: Exception) -> Response:
     elif "maxmemory" in str(fault):
         code, cause = "store_full", "The store is full."
     return problem(503, code, f"{cause} Send the same request again shortly.", {"Retry-After": "1"})
-
-
-def _misdirected() -> Response:
-    """Each service has only half of the routes, so the whole table decides between 404 and 405."""
-    table = Map([Rule(endpoint.rule, methods=[endpoint.method]) for endpoint in api.endpoints()])
-    allowed = ", ".join(sorted(table.bind("").allowed_methods(request.path)))
-    if not allowed:
-        return problem(404, "unknown_route", "There is no such route. /openapi.json lists them all.")
-    detail = f"This route takes {allowed}. Queries go to the query service, and the rest to the command API."
-    return problem(405, "wrong_method", detail, {"Allow": allowed})

@@ -2,10 +2,10 @@
 
 from flask import Flask
 
-from wye.store.backend import Backend
+import wye_api
+from wye.core.services import Services
 from wye_http.app import make_app
-from wye_query import routes
 
 
-def create_app(backend: Backend) -> Flask:
-    return make_app(backend, routes)
+def create_app(services: Services) -> Flask:
+    return make_app(services, (routes.queries for routes in wye_api.features()), wye_api.endpoints())

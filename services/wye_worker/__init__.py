@@ -1,1 +1,1 @@
-"""The Celery workers: they project the log, play the AI seats, and see that nothing is left undone."""
+"""The Celery workers: they project logs, play the AI's seats, and see that nothing is left undone."""

@@ -45,7 +45,7 @@ def play(position, action):
 
 
 def is_huge_swap(action):
-    return action.startswith("pay:") and int(action.rpartition(":")[2]) > codes.MOST_SWAPPED
+    return action.startswith("pay:") and int(action.rpartition(":")[2]) > codes.MAX_SWAPPED
 
 
 def follow(game, options, actions, stride):

@@ -5,14 +5,15 @@ import math
 import random
 import time
 
-from wye.domain import pairing, table
-from wye.domain.events import Clock
-from wye.domain.lobby import Ticket
+from wye.lobby import pairing
+from wye.lobby.model import Ticket
+from wye.matches.model import seating
+from wye.matches.model.events import Clock
 
 TICK_MS = 200
 MATCH_MS = 10 * 60_000
 QUEUES = [
-    table.agree_terms(game, options, Clock(initial, 3), True)
+    seating.make_terms(game, options, Clock(initial, 3), True)
     for game, options in (("yinsh", {}), ("yote", {}), ("yspahan", {"players": 4}))
     for initial in (180, 600)
 ]

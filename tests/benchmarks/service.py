@@ -20,15 +20,15 @@ from pathlib import Path
 import httpx
 import msgspec
 
+from tests.support.offline import Table
 from tests.support.people import ME, OPEN, Person, ai, eventually
 from tests.support.processes import descendants
-from tests.support.tables import Table
-from wye.domain import events as ev
-from wye.settings import Settings
-from wye.store import codec
-from wye.store.backend import Backend
-from wye.store.lists import member, memberships
-from wye.store.matches import new_id
+from tests.support.site import Parts
+from wye.core.ids import new_id
+from wye.history.model import PlayerList, memberships, position
+from wye.history.store import key_of
+from wye.matches.model import events as ev
+from wye.matches.store import codec
 from wye_cli import valkey
 from wye_cli.bench.driver import Load, Result, drive
 from wye_cli.bench.stack import temporary_stack
@@ -43,7 +43,7 @@ HERE = Path(__file__).parent
 class Server:
     def __init__(self, stack):
         self.stack, self.load = stack, Load(stack.command_url, stack.query_url, "yinsh", MATCHES, SECONDS)
-        self.backend = Backend.open(Settings(store_url=stack.store_url))
+        self.parts = Parts.connect(store_url=stack.store_url)
         self.http = httpx.Client(base_url=stack.command_url, trust_env=False, timeout=60)
 
     def pids(self, child):
@@ -127,8 +127,8 @@ def speed():
         thinking = [Person(wye.http).create("yinsh", ai(8), ai(8)) for _ in range(60)]
         for _ in range(ROUNDS):
             busy.append(wye.run(rate=half)[0])
-        assert wye.backend.schedule.oldest_owed(), "the AI's queue ran dry"
-        plies = sum(wye.backend.log.load(match["id"]).ply for match in thinking)
+        assert wye.parts.schedule.oldest_pending_ai_move(), "the AI's queue ran dry"
+        plies = sum(wye.parts.log.load(match["id"]).ply for match in thinking)
         for name, results in (("At half that rate", quiet), (f"With level 8 busy ({plies} moves)", busy)):
             p50, p99 = (statistics.median(getattr(one, p) for one in results) for p in ("p50_ms", "p99_ms"))
             print(f"{name}: p50 {p50} ms, p99 {p99} ms; rounds: {'; '.join(map(str, results))}")
@@ -177,7 +177,7 @@ def streams():
 
 def stock(wye, count):
     """Add finished matches, with their places in lists. Their moves are those of one random game."""
-    table, client = Table("yinsh"), wye.backend.store.client
+    table, client = Table("yinsh"), wye.parts.store.client
     match = table.play()
     entries = [(step.after.version, codec.pack(step.after.at, [step.event])) for step in table.steps]
     client.delete("stock")
@@ -189,9 +189,13 @@ def stock(wye, count):
         copy = msgspec.structs.replace(
             match, setup=msgspec.structs.replace(match.setup, match=new_id()), seats=seats
         )
-        pipeline.copy("stock", wye.backend.log.key(copy.id))
-        for key in (key for key, belongs in memberships(copy).items() if belongs and "lists" not in key):
-            pipeline.zadd(key, {member(copy): 0})
+        pipeline.copy("stock", wye.parts.log_key(copy.id))
+        for key in (
+            key_of(one)
+            for one, belongs in memberships(copy).items()
+            if belongs and isinstance(one, PlayerList)
+        ):
+            pipeline.zadd(key, {position(copy.created_at, copy.id): 0})
         if number % 1000 == 999:
             pipeline.execute()
 
@@ -203,7 +207,7 @@ def service_cost(spent):
 def stored():
     with server() as small, server() as large:
         for wye, count in ((small, 10_000), (large, 100_000)):
-            wye.backend.store.client.config_set("auto-aof-rewrite-percentage", 0)
+            wye.parts.store.client.config_set("auto-aof-rewrite-percentage", 0)
             stock(wye, count)
         rounds = [[service_cost(wye.run(seconds=4)[1]) for wye in (small, large)] for _ in range(ROUNDS)]
         few, many = map(statistics.median, zip(*rounds, strict=True))
@@ -263,11 +267,11 @@ def long():
 def size():
     """Rated matches between accounts, which have the most lasting keys."""
     with server() as wye:
-        client, rng, count = wye.backend.store.client, random.Random(0), 100
+        client, rng, count = wye.parts.store.client, random.Random(0), 100
         people = [Person(wye.http, name=f"Player {number}", password="a long secret") for number in range(2)]
 
         def lasting():
-            eventually(lambda: wye.backend.outbox.oldest() is None)
+            eventually(lambda: wye.parts.outbox.oldest() is None)
             return sum(
                 client.memory_usage(key, samples=0) for key in client.scan_iter() if client.ttl(key) == -1
             )
@@ -278,7 +282,7 @@ def size():
                 people[0].create("yinsh", rated=True, clock={"initial": 600, "increment": 5})
             )
             while view["status"] == "playing":
-                action = rng.choice(wye.backend.log.load(view["id"]).state.legal_actions())
+                action = rng.choice(wye.parts.log.load(view["id"]).state.legal_actions())
                 view = people[view["to_act"]].act(view, action).json()
             plies += view["ply"]
         print(f"A rated YINSH match of {plies // count} actions: {(lasting() - before) // count:,} bytes")

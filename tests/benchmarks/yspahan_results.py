@@ -24,7 +24,7 @@ def share(result, entrant):
 
 def forecasts(result):
     """The value of a spread of decisions, each with what its seat got in the end."""
-    state = games.get("yspahan").new(result.contest.options)
+    state = games.get("yspahan", result.rules).new(result.contest.options)
     for ply, action in enumerate(result.actions):
         if (ply + result.number) % STRIDE == 0 and isinstance(state.to_act, int):
             yield ai.advise(state, 7, seed=ply).value, share(result, result.seats.index(state.to_act))

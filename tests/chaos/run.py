@@ -59,7 +59,7 @@ def run(store, folder, plan, sorts, say=lambda line: None):
                         say(f"{time.strftime('%X')} {struck.total():4} {fault.__name__}")
                         fault(site, rng)
                         if fault not in faults.OF_SERVICES:
-                            store.settle()
+                            store.wait_until_healthy()
                 first = False
 
         list(pool.map(strike, sorts))

@@ -7,7 +7,7 @@ import secrets
 
 from tests.support.people import eventually
 from tests.support.processes import Process
-from wye.store.connection import STORE_FAULTS, answers, connect
+from wye.storage.connection import STORE_FAULTS, answers, connect
 from wye_cli import valkey
 
 _PATIENCE = 90
@@ -64,14 +64,14 @@ class Shape:
     def __enter__(self):
         with contextlib.ExitStack() as self._stack:
             self.settings |= self._build()
-            self.settle()
+            self.wait_until_healthy()
             self._stack = self._stack.pop_all()
         return self
 
     def __exit__(self, *_):
         self._stack.close()
 
-    def settle(self):
+    def wait_until_healthy(self):
         """Wait until every node is up and every replica is in step."""
         soon(lambda: all(node.client.ping() for node in self.nodes))
 
@@ -114,7 +114,7 @@ class OneNode(Shape):
 class Replicated(Shape):
     """Each primary has one replica, and commands wait for it."""
 
-    def settle(self):
+    def wait_until_healthy(self):
         soon(self._in_step)
 
     def replica_of(self, primary):
@@ -143,7 +143,7 @@ class Replicated(Shape):
 
 
 class Cluster(Replicated):
-    def settle(self):
+    def wait_until_healthy(self):
         soon(lambda: self._in_step() and all(map(self._sees_all_well, self.nodes)))
 
     def hand_over(self, primary):
@@ -183,7 +183,7 @@ class Cluster(Replicated):
 class Sentinel(Replicated):
     """Three sentinels watch one primary. The broker is another database of it, so it fails over too."""
 
-    def settle(self):
+    def wait_until_healthy(self):
         soon(lambda: self._in_step() and all(map(self._sees_all_well, self.sentinels)))
 
     def _build(self):

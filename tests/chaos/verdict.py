@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 
 from tests.support.processes import run_wye
-from wye.domain import events as ev
-from wye.domain.refusals import NotFound
-from wye.settings import Settings
-from wye.store.backend import Backend
+from tests.support.site import Parts
+from wye.core.refusals import NotFound
+from wye.matches.model import events as ev
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Verdict:
 
 
 def judge(club, settings):
-    log = Backend.open(Settings(**settings)).log
+    log = Parts.connect(**settings).log
     verdict, by_match = Verdict(refused=list(club.complaints)), defaultdict(list)
     for receipts in club.receipts:
         by_match[receipts.match].append(receipts)

@@ -4,8 +4,7 @@ import threading
 import httpx
 import pytest
 
-from wye.client import Client, connection, tables
-from wye_query import sse
+from wye.client import Client, bot_state, connection
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +39,7 @@ class Wire(httpx.BaseTransport):
 def connect(site, monkeypatch):
     """Makes a client of `site`, whose `wire` a test can meddle with. It is a guest unless told otherwise."""
     monkeypatch.setattr(connection, "FIRST_PAUSE", 0.001)
-    monkeypatch.setattr(tables, "REST_SECONDS", 0.01)
+    monkeypatch.setattr(bot_state, "REST_SECONDS", 0.01)
     made = []
 
     def make(token=None, *, sign_up=True, patience=60, **account):
@@ -53,7 +52,7 @@ def connect(site, monkeypatch):
         return client
 
     yield make
-    sse.close_all()
+    site.reader.pubsub.close_all()
     for client in made:
         client.close()
 

@@ -11,7 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 from tests.games import kit
 from wye import envs, games
-from wye.envs import table
+from wye.envs import environment
 
 TABLES = [
     pytest.param("yinsh", {}, id="yinsh"),
@@ -111,7 +111,7 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action):
 
 
 def test_an_endless_game_is_truncated(monkeypatch):
-    monkeypatch.setattr(table, "MOST_PLIES", 5)
+    monkeypatch.setattr(environment, "MAX_PLIES", 5)
     env = envs.env("yote")
     assert len(list(turns(env, seed=0))) == 5
     for _ in env.agent_iter():

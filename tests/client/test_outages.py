@@ -45,7 +45,6 @@ def test_what_may_pass_is_tried_again_under_one_key_and_as_late_as_asked(connect
 
 
 def test_a_seat_that_acts_twice_running_plays_each_action_once(connect):
-    """Fault 5."""
     clients = [connect(), connect()]
     view = start("yspahan", *clients)
     for client in clients:
@@ -98,7 +97,6 @@ def test_a_bad_address_is_refused_at_once(url):
 
 
 def test_a_match_stream_that_is_cut_at_every_message_has_no_gap_or_repeat(site, connect):
-    """Faults 6 and 7."""
     clients = ann, bo = connect(), connect()
     view, watcher, events = start("yspahan", ann, bo), connect(), []
     watcher.wire.meddle = cut_streams(after_frames=1)
@@ -113,7 +111,6 @@ def test_a_match_stream_that_is_cut_at_every_message_has_no_gap_or_repeat(site, 
 
 
 def test_my_stream_tells_what_ended_while_it_was_cut_and_repeats_nothing(site, connect):
-    """Fault 7."""
     ann, bo = connect(), connect()
     ending, resting, ticket = start("yote", ann, bo), start("yinsh", ann, bo), ann.create_ticket("yote")
     site.work()

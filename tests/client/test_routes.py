@@ -9,15 +9,16 @@ from marshmallow import Schema
 from werkzeug.routing import Map, Rule
 
 import wye.client
+import wye_api
 from tests.client.meddling import ME, OPEN, lose_first_replies, play, rewrite, start
 from wye.client import Client, replies
 from wye.records import verify
-from wye_http import api, openapi
+from wye_api.server import document as openapi_document
 
 PASSWORD = "a long secret"
 FOR_PROGRAMS = [
     endpoint
-    for endpoint in api.endpoints()
+    for endpoint in wye_api.endpoints()
     if endpoint.path.startswith("/v1/") or endpoint.media[0] in ("application/json", "text/plain")
 ]
 """The rest are pages for a browser, and their files."""
@@ -96,7 +97,6 @@ def test_the_methods_reach_every_route(site, connect):
 
 
 def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(site, connect):
-    """Fault 5."""
     ann, bo = connect(sign_up=False), connect(sign_up=False)
     ann.wire.meddle, bo.wire.meddle = lose_first_replies(), lose_first_replies()
     view = tour(site, ann, bo)
@@ -130,7 +130,7 @@ def test_values_and_messages_that_a_later_server_adds_are_passed_on_or_skipped(c
 
 
 def test_the_replies_have_the_fields_that_the_server_describes():
-    described = openapi.document()["components"]["schemas"]
+    described = openapi_document()["components"]["schemas"]
     renamed = {"Seat": "SeatView", "Clocks": "ClocksView", "View": "MatchMessage"}
     kinds = [
         kind for kind in vars(replies).values() if inspect.isclass(kind) and issubclass(kind, replies.Reply)

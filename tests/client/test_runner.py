@@ -12,9 +12,8 @@ from tests.support.people import eventually
 from wye import ai
 from wye.client import Refused, run_bot, sample_state
 from wye.client.engines import EngineBot
-from wye.domain import events as ev
-from wye.domain import rulings
-from wye_query import sse
+from wye.matches.model import events as ev
+from wye.matches.model import rulings
 
 pytestmark = pytest.mark.usefixtures("working")
 
@@ -118,7 +117,7 @@ def test_a_match_that_is_paused_during_a_turn_goes_on_when_resumed(working, conn
 
     def rule(ruling):
         ruled = ev.Ruled(ruling, "operator", "A test")
-        working.backend.matches.intervene(view.id, lambda match: rulings.rule(match, ruled))
+        working.writer.executor.intervene(view.id, lambda match: rulings.rule(match, ruled))
 
     def choose(seen):
         asked.append(seen.version)
@@ -138,15 +137,14 @@ def test_a_move_that_the_server_lost_is_reported_and_played_again(working, conne
     with running(bot):
         head = reaches(ann, view, 1).head
         eventually(
-            lambda: bot.head(view) == head and not working.tasks and not working.backend.outbox.oldest()
+            lambda: bot.head(view) == head and not working.tasks and not working.writer.outbox.oldest()
         )
         take_back(working, view, 1)
-        sse.close_all()
         assert reaches(connect(), view, 1).head != head
     assert head in caplog.text
 
 
-def test_an_outage_beyond_the_clients_patience_is_outlasted(connect, caplog):
+def test_an_outage_beyond_the_clients_patience_is_outlasted(working, connect, caplog):
     def down(request, onward):
         raise httpx.ConnectError("refused")
 
@@ -156,7 +154,7 @@ def test_an_outage_beyond_the_clients_patience_is_outlasted(connect, caplog):
         seen = reaches(ann, view, 1)
         bot.wire.meddle = down
         ann.act(seen, seen.legal_actions[0])
-        sse.close_all()
+        working.reader.pubsub.close_all()
         eventually(lambda: "does not answer" in caplog.text)
         bot.wire.meddle = up
         assert reaches(ann, view, 3).to_act == 1

@@ -10,7 +10,7 @@ import yaml
 
 from tests.deploy.stack import DEPLOY, PASSWORD, option, services
 from tests.support.tools import need
-from wye.settings import Settings
+from wye.core.settings import Settings
 
 
 def run(program, *arguments, **variables):

@@ -16,10 +16,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.deploy.stack import DEPLOY, PASSWORD, Stack, option
 from tests.support.people import ME, Person, Stranger, ai, eventually, ok, play, refused, start
 from tests.support.tools import need
-from wye.records.reading import MOST_BYTES
-from wye.settings import ROLES
-from wye.store import allowances
-from wye_http.endpoint import MOST_BODY_BYTES
+from wye.core.settings import ROLES
+from wye.players.service import SIGN_UPS
+from wye.records.reading import MAX_BYTES
+from wye_http.endpoint import MAX_BODY_BYTES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it sends from 127.0.0.2 and its neighbours")
 
@@ -105,8 +105,8 @@ def test_the_tls_overlay_serves_play_and_redirects_all_but_certbot(stack):
 def test_the_proxy_has_the_same_limits_on_size_as_the_service(http):
     headers = {"Authorization": f"Bearer {Person(http).token}"}
     for path, body, most in (
-        ("/v1/imports", b"Game: yote\nc3 d3 resign\n#", MOST_BYTES),
-        ("/v1/players", b"{}", MOST_BODY_BYTES),
+        ("/v1/imports", b"Game: yote\nc3 d3 resign\n#", MAX_BYTES),
+        ("/v1/players", b"{}", MAX_BODY_BYTES),
     ):
         assert http.post(path, content=body.ljust(most), headers=headers).status_code == 201
         assert refused(http.post(path, content=body.ljust(most + 1), headers=headers)) == (413, "too_large")
@@ -118,7 +118,7 @@ def test_what_nginx_cannot_read_gets_a_problem_document(http):
 
 
 def test_limits_go_by_the_real_address_whatever_a_client_claims(stack):
-    most = allowances.SIGN_UP.address.amount
+    most = SIGN_UPS.address.amount
     with client(stack.url, "127.0.0.2") as greedy, client(stack.url, "127.0.0.3") as other:
         replies = [
             greedy.post("/v1/players", headers={"X-Forwarded-For": f"192.0.2.{number % 250}"})

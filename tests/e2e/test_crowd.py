@@ -6,8 +6,7 @@ from contextlib import ExitStack
 
 from tests.support.people import eventually, ok
 from tests.support.processes import Service, StoreServer, Worker
-from wye.settings import Settings
-from wye.store.backend import Backend
+from tests.support.site import Parts
 from wye_cli.valkey import DURABLE
 
 QUEUES = [{"game": "yinsh", "clock": {"days": 1}}, {"game": "yote", "clock": {"days": 1}}]
@@ -17,7 +16,7 @@ def test_each_of_200_players_ends_in_exactly_one_match(tmp_path):
     with StoreServer(tmp_path, *DURABLE) as store, ExitStack() as stack, ThreadPoolExecutor(50) as pool:
         apis = [stack.enter_context(Service("command", tmp_path, store_url=store.url)) for _ in "ab"]
         workers = [stack.enter_context(Worker("tend", tmp_path, store_url=store.url)) for _ in "ab"]
-        backend = Backend.open(Settings(store_url=store.url))
+        parts = Parts.connect(store_url=store.url)
         for api in apis:
             api.ready()
         eventually(lambda: sum(client["cmd"] == "brpop" for client in store.client.client_list()) == 2, 90)
@@ -28,13 +27,13 @@ def test_each_of_200_players_ends_in_exactly_one_match(tmp_path):
         ]
         eventually(lambda: store.client.hlen("wye:{lobby}:closed") > 20, 90)
         workers[0].kill()
-        tickets = [(future.result()["id"], one.id) for future, one in zip(asked, people, strict=True)]
-        eventually(lambda: all(backend.lobby.fate(*ticket).status == "matched" for ticket in tickets), 120)
-        matches = {match_id: backend.log.load(match_id) for match_id in backend.log.match_ids()}
+        tickets = [(one.id, future.result()["id"]) for future, one in zip(asked, people, strict=True)]
+        eventually(lambda: all(parts.lobby.state(*ticket).status == "matched" for ticket in tickets), 120)
+        matches = {match_id: parts.log.load(match_id) for match_id in parts.log.match_ids()}
         assert Counter(player for match in matches.values() for player in match.players) == {
             one.id: 1 for one in people
         }
         assert all(
-            player in matches[backend.lobby.fate(ticket, player).match].players for ticket, player in tickets
+            player in matches[parts.lobby.state(player, ticket).match].players for player, ticket in tickets
         )
-        assert backend.lobby.ledger.mend(repair=False) == []
+        assert parts.lobby.audit() == []

@@ -16,9 +16,10 @@ import requests
 import schemathesis
 from hypothesis import Phase, settings
 
+import wye_api
 from tests.support.people import ME, OPEN, ai, eventually, invite, ok, play, refused, start
 from tests.support.processes import Up
-from wye_http import api, openapi
+from wye_api.server import document as openapi_document
 
 LONG = int(os.environ.get("WYE_TEST_EXAMPLES", 0))
 PASSWORD = "a long secret"
@@ -30,7 +31,7 @@ CHECKS = (
     "response_headers_conformance",
     "response_schema_conformance",
 )
-DOCUMENT = openapi.document()
+DOCUMENT = openapi_document()
 CONFIG = {
     "generation": {"mode": "all"},
     "phases": {"coverage": {"enabled": bool(LONG)}},
@@ -169,7 +170,7 @@ def club(tmp_path_factory):
         assert "Traceback" not in server.log.read_text()
 
 
-@pytest.mark.parametrize("endpoint", api.endpoints(), ids=lambda endpoint: endpoint.name)
+@pytest.mark.parametrize("endpoint", wye_api.endpoints(), ids=lambda endpoint: endpoint.name)
 def test_a_fitting_request_succeeds_within_the_schema(club, endpoint):
     body = {"body": {}, "media_type": "application/json"} if endpoint.body else {}
     body |= {"media_type": "application/octet-stream"} if endpoint.body == "file" else {}

@@ -40,7 +40,6 @@ def test_a_busy_port_or_data_folder_gets_advice(own, tmp_path):
 
 
 def test_the_ai_replies_while_an_analysis_is_stuck(own):
-    """Fault 8."""
     ann, bo = own.person(), own.person()
     over = ann.resign(play(start("yote", ann, bo), [ann, bo], actions=2))
     path, analyst = f"/v1/matches/{over['id']}/analysis", own.child("--role analyse")
@@ -55,7 +54,6 @@ def test_the_ai_replies_while_an_analysis_is_stuck(own):
 
 
 def test_play_goes_on_when_every_child_is_killed(own):
-    """Fault 9."""
     ann = own.person()
     view = play(ann.create("yinsh", ME, ai(2)), [ann], actions=2)
     victims = [pid for pid, command in descendants(own.pid).items() if "reaper" not in command]
@@ -109,7 +107,7 @@ def test_a_first_run_without_a_network_says_what_to_do(tmp_path, monkeypatch):
 
 
 def test_an_outage_longer_than_the_clock_costs_no_time_and_then_the_flag_falls(own):
-    """Faults 10 and 14. A flag falls by the stored deadline, whatever became of the broker."""
+    """A flag falls by the stored deadline, whatever became of the broker."""
     ann, bo = own.person(), own.person()
     view = play(start("yote", ann, bo, clock={"initial": 6}), [ann, bo], actions=2)
     own.stop(signal.SIGKILL)
@@ -121,5 +119,5 @@ def test_an_outage_longer_than_the_clock_costs_no_time_and_then_the_flag_falls(o
             view["version"] :
         ]
     assert (credited["type"], credited["seat"], ended["reason"]) == ("credited", 0, "timeout")
-    credit = sum(event.get("ms", 0) for event in ann.events(view))
+    credit = sum(event.get("ms", 0) for event in ann.events(view, after=view["version"]))
     assert credit > 5000 and forfeited["at"] >= view["clocks"]["deadline"] + credit

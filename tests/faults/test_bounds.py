@@ -3,10 +3,14 @@
 import re
 from collections import Counter
 
+import pytest
+
+import wye_api
 from tests.faults.tour import take_the_tour
 from tests.support.people import ME, OPEN, ai, ok, start
-from wye.store import lists, lobby
-from wye_http import api
+from tests.support.processes import StoreServer
+from tests.support.site import Site, fake_redis
+from wye.lobby.store import KEPT_MS
 
 LASTING = {
     "wye:meta",
@@ -20,6 +24,7 @@ LASTING = {
 """Primary data, and the indexes over it."""
 BOUNDED = {
     "wye:{p*}:outbox": 0,
+    "wye:{p*}:feed": 0,
     "wye:{p*}:pulse": 3,
     "wye:{lists}:finished:*": 2,
     "wye:{lobby}:events": 1,
@@ -37,20 +42,21 @@ def size_of(store, key):
     return {b"stream": store.xlen, b"hash": store.hlen, b"zset": store.zcard}[store.type(key)](key)
 
 
-def test_all_but_primary_data_is_trimmed_or_expires(real_site, monkeypatch):
+def test_all_but_primary_data_is_trimmed_or_expires(real_site):
     site, store = real_site, real_site.store
-    monkeypatch.setattr(lists, "FINISHED_KEPT", 2)
-    (ann, bo), _ = take_the_tour(site, monkeypatch)
+    site.worker.history.lists.finished_kept = 2
+    (ann, bo), _ = take_the_tour(site)
     for number in range(5):
         view = start("yote", ann, bo)
         view = ok(bo.act(ok(ann.act(view, "a1")), "b1"))
         ok(ann.command(view, "resign", headers={"Idempotency-Key": f"resign {number}"}))
     for view in ok(ann.get(f"/v1/players/{ann.id}/matches", status="active"))["matches"]:
         ann.resign(view)
-    site.reader.pulse.watch()
-    site.backend.pulse.beat()
+    site.reader.heartbeat.mark_query_alive()
+    site.writer.heartbeat.beat()
     site.sweep()
-    site.worker.lobby.forget(site.worker.store.now() + lobby.KEPT + 1000)
+    site.sweep()
+    site.worker.lobby.tickets.trim(site.worker.store.now() + KEPT_MS + 1000)
 
     kept = [key for key in store.scan_iter() if store.ttl(key) == -1 and kind_of(key) not in LASTING]
     assert set(map(kind_of, kept)) == set(BOUNDED)
@@ -68,19 +74,28 @@ def calls(store):
     return Counter({name: stats["calls"] for name, stats in store.info("commandstats").items()})
 
 
-def test_no_request_or_worker_scans_the_keys(real_site, monkeypatch):
+def test_no_request_or_worker_scans_the_keys(real_site):
     before = calls(real_site.store)
-    take_the_tour(real_site, monkeypatch)
+    take_the_tour(real_site)
     used = calls(real_site.store) - before
     assert used["cmdstat_xadd"] and not used.keys() & {"cmdstat_scan", "cmdstat_keys"}
 
 
-def test_a_query_reads_no_more_when_there_are_more_matches(real_site):
-    site = real_site
+@pytest.fixture
+def quiet_site(tmp_path):
+    """A site with a store to itself, so that the bytes that it sends are those of one request."""
+    with StoreServer(tmp_path) as server:
+        yield Site(server.client, fake_redis(), key_file=str(tmp_path / "keys.json"))
+
+
+def test_a_query_reads_no_more_when_there_are_more_matches(quiet_site):
+    site = quiet_site
     ann, bo, crowd = site.people(3)
     parts = {"match_id": start("yote", ann, bo)["id"], "player_id": ann.id, "game": "yote"}
     parts["ticket_id"] = ok(ann.post("/v1/tickets", {"game": "yote"}))["id"]
-    queries = [one.path for one in api.endpoints() if one.method == "GET" and not one.path.endswith("stream")]
+    queries = [
+        one.path for one in wye_api.endpoints() if one.method == "GET" and not one.path.endswith("stream")
+    ]
 
     def bytes_read(more_matches):
         for _ in range(more_matches):

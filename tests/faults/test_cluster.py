@@ -10,10 +10,9 @@ from tests.faults.tour import take_the_tour
 from tests.support.people import ok, play, refused, start
 from tests.support.processes import run_wye
 from tests.support.site import Site
-from wye.store import store as stores
-from wye.store.connection import connect, connect_store
-from wye.store.players import player_key
-from wye.store.pulse import GAP_MS
+from wye.matches.store.heartbeat import GAP_MS
+from wye.storage.connection import connect, connect_store
+from wye.storage.store import NotReplicated, player_key
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +23,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def site(cluster, tmp_path):
-    cluster.settle()
+    cluster.wait_until_healthy()
     store, broker = connect_store(cluster.settings["store_url"]), connect(cluster.settings["broker_url"])
     return Site(store, broker, partitions=8, replica_wait=1, key_file=str(tmp_path / "keys.json"))
 
@@ -34,34 +33,43 @@ def holder(cluster, site, key):
     return next(node for node in cluster.nodes if node.port == port)
 
 
+@contextlib.contextmanager
+def impatient(site):
+    """Have the site give up on replicas quickly, and try them afresh for each request."""
+    stores = [process.store for process in (site.writer, site.reader, site.worker)]
+    for store in stores:
+        store.replica_timeout_ms, store.refusing_seconds = 50, 0
+    yield
+    for store in stores:
+        del store.replica_timeout_ms, store.refusing_seconds
+
+
 def accepted(send):
     """The first reply that is not a 503."""
     return ok(soon(lambda: (reply := send()).status_code != 503 and reply))
 
 
-def test_every_feature_works(cluster, site, monkeypatch):
-    take_the_tour(site, monkeypatch)
+def test_every_feature_works(cluster, site):
+    take_the_tour(site)
     assert all(primary.client.keys("wye:{p*") for primary in cluster.primaries())
     audit = run_wye("audit", store_url=cluster.settings["store_url"], replica_wait=1)
     assert audit.returncode == 0 and "no faults" in audit.stdout, audit.stdout + audit.stderr
 
 
-def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site, monkeypatch):
+def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site):
     ann, bo = site.people(2)
     view = start("yote", ann, bo)
     site.work()
-    key, path = site.backend.log.key(view["id"]), f"/v1/matches/{view['id']}"
+    key, path = site.writer.log_key(view["id"]), f"/v1/matches/{view['id']}"
     primary = holder(cluster, site, key)
     news = primary.client.pubsub(ignore_subscribe_messages=True)
     news.psubscribe("wye:match:*")
-    with cluster.cut(primary), monkeypatch.context() as patch:
-        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
-        patch.setattr(stores, "_REFUSING_SECONDS", 0)
+    with cluster.cut(primary), impatient(site):
         assert refused(ann.act(view, "c3")) == (503, "not_replicated")
         assert primary.client.xlen(key) == 3, "the primary has the move"
         for reply in (ann.act(view, "c3"), *(bo.get(path + part) for part in ("", "/events", "/stream"))):
             assert refused(reply) == (503, "not_replicated")
-        with pytest.raises(stores.NotReplicated):
+        with pytest.raises(NotReplicated):
             site.work()
         assert not any(news.get_message(timeout=0.1) for _ in range(2))
     assert accepted(lambda: ann.act(view, "c3"))["ply"] == 1 and primary.client.xlen(key) == 3
@@ -72,49 +80,44 @@ def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site,
 def test_a_pairing_makes_no_match_before_a_replica_has_it(cluster, site, monkeypatch):
     people = site.people(2)
     tickets = [ok(person.post("/v1/tickets", {"game": "yinsh"})) for person in people]
-    lobby, before = site.worker.lobby, site.logs()
-    with monkeypatch.context() as patch, contextlib.ExitStack() as stack:
-        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
-        patch.setattr(stores, "_REFUSING_SECONDS", 0)
-        commit = lobby.ledger._commit
+    lobby, before = site.worker.lobby.tickets, site.logs()
+    with monkeypatch.context() as patch, impatient(site), contextlib.ExitStack() as stack:
+        commit = site.worker.store.run
 
         def cut_first(*args):
             stack.enter_context(cluster.cut(holder(cluster, site, lobby.ledger.stream)))
             return commit(*args)
 
-        patch.setattr(lobby.ledger, "_commit", cut_first)
+        patch.setattr(site.worker.store, "run", cut_first)
         for step in (site.pair, lobby.unseated):
-            with pytest.raises(stores.NotReplicated):
+            with pytest.raises(NotReplicated):
                 step()
         assert refused(people[0].get(f"/v1/tickets/{tickets[0]['id']}"))[0] == 503
         assert site.logs() == before
-    cluster.settle()
+    cluster.wait_until_healthy()
     site.sweep()
     assert ok(people[0].get(f"/v1/tickets/{tickets[0]['id']}"))["status"] == "matched"
 
 
-def test_a_command_is_not_done_with_before_a_replica_has_its_place_in_the_lists(cluster, site, monkeypatch):
+def test_a_command_is_not_done_with_before_a_replica_has_its_place_in_the_lists(cluster, site):
     ann = site.person()
-    primary = holder(cluster, site, player_key(ann.id))
-    while holder(cluster, site, site.backend.log.key((view := ann.create("yote"))["id"])) is primary:
+    primary = holder(cluster, site, player_key(ann.id, "player"))
+    while holder(cluster, site, site.writer.log_key((view := ann.create("yote"))["id"])) is primary:
         pass
     site.sweep()
     ok(ann.command(view, "leave"))
-    with cluster.cut(primary), monkeypatch.context() as patch:
-        patch.setattr(stores, "_REPLICA_WAIT_MS", 50)
-        patch.setattr(stores, "_REFUSING_SECONDS", 0)
-        with pytest.raises(stores.NotReplicated):
-            site.work()
-    cluster.settle()
-    assert site.backend.outbox.oldest()
+    with cluster.cut(primary), impatient(site), pytest.raises(NotReplicated):
+        site.work()
+    cluster.wait_until_healthy()
+    assert site.writer.outbox.oldest()
     site.sweep()
-    assert site.backend.outbox.oldest() is None
+    assert site.writer.outbox.oldest() is None
 
 
 def test_a_full_primary_still_answers_reads(cluster, site):
     ann, bo = site.people(2)
     view = start("yote", ann, bo)
-    with cluster.full(holder(cluster, site, site.backend.log.key(view["id"]))):
+    with cluster.full(holder(cluster, site, site.writer.log_key(view["id"]))):
         assert refused(ann.act(view, "c3")) == (503, "store_full")
         assert len(bo.events(view)) == view["version"]
 
@@ -122,22 +125,24 @@ def test_a_full_primary_still_answers_reads(cluster, site):
 def test_a_failover_loses_no_move_and_costs_no_time_on_any_node(cluster, site):
     """The node that fails holds the token of the player to act, and only some of the matches."""
     ann, bo = site.people(2)
-    primary = holder(cluster, site, player_key(ann.id))
+    primary = holder(cluster, site, player_key(ann.id, "player"))
     replica, views, holders = cluster.replica_of(primary), [], set()
     while len(holders) < 3:
         views.append(play(start("yote", ann, bo, clock={"initial": 600}), [ann, bo], actions=2))
-        holders.add(holder(cluster, site, site.backend.log.key(views[-1]["id"])))
+        holders.add(holder(cluster, site, site.writer.log_key(views[-1]["id"])))
     site.work()
-    site.backend.pulse.beat()
+    site.writer.heartbeat.beat()
     primary.kill()
     began = time.monotonic()
 
     def beat():
-        site.backend.pulse.beat()
+        site.writer.heartbeat.beat()
         return True
 
     soon(lambda: replica.is_primary or not beat())
-    assert soon(lambda: connect_store(f"{primary.url},127.0.0.1:{replica.port}").exists(player_key(ann.id)))
+    assert soon(
+        lambda: connect_store(f"{primary.url},127.0.0.1:{replica.port}").exists(player_key(ann.id, "player"))
+    )
     primary.start()
     soon(beat)
     down_ms = (time.monotonic() - began) * 1000

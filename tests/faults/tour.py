@@ -1,13 +1,10 @@
 """A visit to every feature, for any shape of store."""
 
 from tests.support.people import ME, ai, ok, play
-from wye_worker import adviser
 
 
-def take_the_tour(site, monkeypatch):
+def take_the_tour(site):
     """Gives the players and a rated match that they finished."""
-    monkeypatch.setattr(adviser, "MOST_SECONDS", 0.02)
-    monkeypatch.setattr(adviser, "ANALYSIS_SECONDS", 0.1)
     ann, bo = people = site.members(2)
     ok(ann.post("/v1/sessions", {"name": ann.name, "password": "a long secret"}))
     token = ok(ann.post("/v1/me/tokens", {"name": "a bot"}, headers={"Idempotency-Key": "one"}))

@@ -14,8 +14,8 @@ from tests.support.processes import StoreServer, run_wye
 from tests.support.site import Site
 from wye.records import importers
 from wye.records.verify import verify
-from wye.store.connection import connect
-from wye_cli import upkeep, valkey
+from wye.storage.connection import connect
+from wye_cli import valkey
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/expected.json"))
@@ -84,7 +84,7 @@ def test_the_data_folder_opens_passes_the_audit_and_plays_on(release, tmp_path):
     with StoreServer(unpacked(release, tmp_path), *valkey.DURABLE) as server:
         broker = connect(server.url.removesuffix("0") + "1")
         site = Site(server.client, broker, key_file=str(tmp_path / "keys.json"))
-        assert list(upkeep.check(site.worker)) == []
+        assert list(site.worker.upkeep.audit()) == []
         for view in expected["matches"].values():
             assert kept(view, site.stranger.view(view)) == view
         assert ok(site.stranger.get("/v1/keys")) == load(release / "keys.json")
@@ -139,6 +139,7 @@ def is_whole(node):
     return b"cluster_state:ok" in node.client.execute_command("CLUSTER", "INFO")
 
 
+@pytest.mark.slow
 @each_release
 def test_the_backup_restores_onto_a_cluster_and_comes_back_from_it(release, cluster, tmp_path):
     settings = {"store_url": cluster[0].url, "key_file": tmp_path / "keys.json", "partitions": 7}

@@ -6,7 +6,7 @@ from pathlib import Path
 import rfc8785
 
 from tests.records import independent
-from wye.domain import chain, chance
+from wye.matches.model import chain, chance
 from wye.records.export import Record
 from wye.records.keys import Key
 

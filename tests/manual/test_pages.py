@@ -1,5 +1,6 @@
 """The commands and code in the manual, against a real server."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -43,7 +44,7 @@ def test_a_fourth_game_needs_no_change_to_any_service(tmp_path, monkeypatch):
     for name in ("tests", "pyproject.toml"):
         (tmp_path / name).symlink_to(ROOT / name)
     save_files(page, tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "shared"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "shared"), prepend=os.pathsep)
     with Up(tmp_path, ai_processes=1) as server:
         said = follow(page, tmp_path, server.url)
         assert "TictactoeBoard" in server.http.get("/docs").text

@@ -2,19 +2,21 @@
 
 import re
 
+import pytest
 from playwright.sync_api import sync_playwright
 
+import wye_api
 from tests.support.tools import need
-from wye_http import api, openapi
-from wye_query.reference import fields
+from wye_api.server import document as openapi_document
+from wye_http.reference import fields
 
 
 def test_it_has_every_route_and_field_and_no_link_to_nowhere(site):
     page = site.stranger.get("/docs").text
     anchors = re.findall(r' id="([^"]+)"', page)
-    assert len(set(anchors)) == len(anchors) and {one.name for one in api.endpoints()} <= set(anchors)
+    assert len(set(anchors)) == len(anchors) and {one.name for one in wye_api.endpoints()} <= set(anchors)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(anchors)
-    for name, schema in openapi.document()["components"]["schemas"].items():
+    for name, schema in openapi_document()["components"]["schemas"].items():
         section = page.partition(f'id="{name}"')[2].partition("</section>")[0]
         assert [field for field in schema["properties"] if f"<code>{field}</code>" not in section] == []
     assert "&lt;code" not in page and "`" not in page
@@ -24,6 +26,7 @@ def test_a_description_is_text_and_not_markup():
     assert fields.prose("<b> is `a<b`") == "&lt;b&gt; is <code>a&lt;b</code>"
 
 
+@pytest.mark.slow
 def test_a_browser_loads_nothing_else_and_needs_no_sideways_scrolling(up):
     with (
         sync_playwright() as playwright,

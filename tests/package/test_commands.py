@@ -122,7 +122,7 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    monkeypatch.setattr(bot, "_PATIENCE", 0)
+    monkeypatch.setattr(bot, "PATIENCE_SECONDS", 0)
     log = logging.getLogger("wye.bot")
     for name in ("handlers", "propagate", "level"):
         monkeypatch.setattr(log, name, [] if name == "handlers" else getattr(log, name))

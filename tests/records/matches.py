@@ -6,12 +6,12 @@ import json
 import random
 from functools import cache
 
-from wye.domain import chain, play, rulings, table, timing
-from wye.domain import events as ev
-from wye.domain.ids import id_from
-from wye.domain.match import walk
-from wye.domain.player import Player
-from wye.domain.refusals import Refusal
+from wye.core.ids import id_from
+from wye.core.refusals import Refusal
+from wye.matches.model import chain, play, rulings, seating, timing
+from wye.matches.model import events as ev
+from wye.matches.model.match import walk
+from wye.players.model import Player
 from wye.records import export
 from wye.records.keys import Key
 
@@ -29,14 +29,14 @@ class Played:
         self.rng, self.now = random.Random(seed), START
         kinds = [ev.Seat("player", PEOPLE[0].id)]
         kinds += [ev.Seat("open")] * (seats - 1 - ai) + [ev.Seat("ai", level=1)] * ai
-        terms = table.agree_terms(game, options or {}, clock, False, seats)
+        terms = seating.make_terms(game, options or {}, clock, False, seats)
         name = f"{game} {seats} {seed}".encode()
-        events = table.create(
+        events = seating.create(
             id_from(name), hashlib.sha256(name).hexdigest(), terms, kinds, creator=PEOPLE[0].id
         )
         self.steps = walk(None, events, self.now)
         for person in PEOPLE[1 : seats - ai] if fill else ():
-            self.command(table.join, person.id, False)
+            self.command(seating.join, person.id, False)
 
     @property
     def match(self):
@@ -49,7 +49,7 @@ class Played:
 
     def wait(self, ms, outage=0):
         self.now += ms
-        return self.append(*timing.settle(self.match, self.now, [(self.now - outage, self.now)]))
+        return self.append(*timing.due_events(self.match, self.now, [(self.now - outage, self.now)]))
 
     def command(self, decide, *args):
         self.wait(self.rng.randrange(1, 900))
@@ -74,8 +74,8 @@ class Played:
             player, seat = rng.choice(PEOPLE).id, rng.randrange(len(self.match.seats))
             weights, options = zip(
                 (60, lambda: self.play(1) if self.match.on_the_clock is not None else None),
-                (8, lambda player=player: self.command(table.join, player, False)),
-                (1, lambda player=player: self.command(table.leave, player)),
+                (8, lambda player=player: self.command(seating.join, player, False)),
+                (1, lambda player=player: self.command(seating.leave, player)),
                 (3, lambda player=player: self.command(play.offer_draw, player)),
                 (6, lambda player=player: self.command(play.decline_draw, player)),
                 (1, lambda player=player: self.command(play.resign, player)),

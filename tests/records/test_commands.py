@@ -96,3 +96,10 @@ def test_keys_lists_and_rotates(wye, tmp_path):
     new, old = wye("keys", "--rotate", "--data", ".").stdout.splitlines()
     assert old == first.replace("signing", "retired")
     assert new.split()[2:] == ["signing", KeyFile(tmp_path / "keys.json").signing_key().public_key]
+
+
+def test_a_record_of_a_game_that_this_wye_lacks_exits_with_2(wye):
+    record = finished("yinsh")
+    record["game"] = record["events"][0]["game"] = "tzaar"
+    tampered, honest = wye("verify", "file", file=record), wye("verify", "file", file=forge(record))
+    assert (tampered.exit_code, honest.exit_code) == (1, 2) and "'tzaar'" in honest.stderr

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from tests.records.matches import Played
-from wye.domain import chance
-from wye.domain import events as ev
+from wye.matches.model import chance
+from wye.matches.model import events as ev
 
 SECRET = hashlib.sha256(b"fair").hexdigest()
 LIMITS = {2: 13.82, 5: 20.52, 8: 26.12, 35: 66.62}

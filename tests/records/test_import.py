@@ -8,9 +8,9 @@ import pytest
 
 from tests.records.matches import KEY, KNOWN, PEOPLE, TABLES, Played, actions_of, finished, forge
 from wye import games
-from wye.domain import events as ev
-from wye.domain import play, result
-from wye.domain.refusals import Refusal, TooLarge
+from wye.core.refusals import Refusal, TooLarge
+from wye.matches.model import events as ev
+from wye.matches.model import play, result
 from wye.records import export, importers, reading, text
 from wye.records.reading import Unreadable
 from wye.records.verify import Unsound, verify
@@ -340,9 +340,9 @@ def test_anything_else_gets_the_line_and_the_cause(source, line, cause):
 
 
 def test_a_file_past_five_megabytes_is_refused():
-    assert actions_of(imported("e7".ljust(reading.MOST_BYTES))) == ["e7"]
+    assert actions_of(imported("e7".ljust(reading.MAX_BYTES))) == ["e7"]
     with pytest.raises(TooLarge):
-        imported("e7".ljust(reading.MOST_BYTES + 1))
+        imported("e7".ljust(reading.MAX_BYTES + 1))
 
 
 ABSURD = {
@@ -403,3 +403,15 @@ def test_a_mangled_file_gives_a_sound_record_or_a_message(sample):
             for document in reading.documents(reading.decode(data)):
                 assert verify(document).match.head == YINSH["head"]
     assert refused > 50
+
+
+@pytest.mark.parametrize(
+    "name", ["Zoë", "Дмитрий", "李白", "مهدی", "ÀÉÎÕÜßÆ", "§¶¤±", "Œuvre €", "a\u200bb", "\x81"]
+)
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32-be", "cp1252", "latin-1"]
+)
+def test_a_short_file_is_decoded_exactly(name, encoding):
+    source = f"White: {name}\ne3"
+    data = source.encode(encoding, "replace")
+    assert reading.decode(data) == data.decode(encoding)

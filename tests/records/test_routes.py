@@ -1,17 +1,14 @@
 import json
 
 import pytest
-from limits import parse
 
 from tests.records.matches import actions_of
 from tests.records.test_import import SAMPLES, YINSH
 from tests.support.people import ME, OPEN, ok, play, refused, start
 from wye.records import reading
 from wye.records.keys import KeyFile
+from wye.records.service import DOWNLOADS, IMPORTS
 from wye.records.verify import verify
-from wye.store import allowances
-from wye_query.routes import records
-from wye_worker import adviser
 
 
 def record_of(person, match):
@@ -69,8 +66,8 @@ def test_the_text_of_a_match_can_be_imported(site):
     assert [seat["name"] for seat in again["seats"]] == [person.name for person in people]
 
 
-def test_a_players_matches_stream_out_as_json_lines(site, monkeypatch):
-    monkeypatch.setattr(records, "_PAGE", 2)
+def test_a_players_matches_stream_out_as_json_lines(site):
+    site.reader.history.lists.batch = 2
     ann, bob = site.people(2)
     public = {ann.create(game, ME, OPEN)["id"] for game in ("yinsh", "yote", "yspahan")}
     private = {start("yinsh", ann, bob, private=True)["id"], start("yote", bob, ann, private=True)["id"]}
@@ -119,8 +116,7 @@ def test_an_import_with_dice_and_cards_shows_them_all(site):
 
 
 @pytest.mark.parametrize("source", ["1.e3 2.a5 3.b5 resign", "yellow:0 roll:123344445 draw:gold card:gold"])
-def test_an_import_can_be_analysed(site, monkeypatch, source):
-    monkeypatch.setattr(adviser, "ANALYSIS_SECONDS", 0.2)
+def test_an_import_can_be_analysed(site, source):
     ann = site.person()
     path = f"/v1/matches/{ok(upload(ann, source))['id']}/analysis"
     ok(ann.post(path))
@@ -128,11 +124,11 @@ def test_an_import_can_be_analysed(site, monkeypatch, source):
     assert ok(ann.get(path))["analysis"]["decisions"]
 
 
-def test_imports_and_whole_downloads_are_limited(make_site, monkeypatch):
+def test_imports_and_whole_downloads_are_limited(make_site):
     site = make_site(rate_limits=True)
     ann = site.person()
-    for name in ("IMPORTS", "ARCHIVES"):
-        monkeypatch.setattr(allowances, name, getattr(allowances, name)._replace(each=parse("1/hour")))
+    for limit in (IMPORTS, DOWNLOADS):
+        site.writer.limiter.hit(limit, ann.id, "elsewhere", limit.each.amount - 1)
     assert [upload(ann, "e7").status_code for _ in "ab"] == [201, 429]
     assert [ann.get(f"/v1/players/{ann.id}/records").status_code for _ in "ab"] == [200, 429]
 
@@ -152,7 +148,7 @@ def test_a_retried_import_is_stored_once(site):
         ("e7", {"game": "chess"}, (422, "unreadable_file"), "no game 'chess'"),
         ("e7", {"options": "blitz"}, (422, "unreadable_file"), "like players=3"),
         ('["\\ud800"]', {}, (422, "unreadable_file"), "line 1"),
-        ("e7".ljust(reading.MOST_BYTES + 1), {}, (413, "too_large"), "limit"),
+        ("e7".ljust(reading.MAX_BYTES + 1), {}, (413, "too_large"), "limit"),
     ],
     ids=range(6),
 )

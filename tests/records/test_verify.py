@@ -6,10 +6,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.records.matches import KEY, OTHER_KEY, PEOPLE, TABLES, Played, finished, forge
-from wye.domain import chance, play, table, timing
-from wye.domain import events as ev
-from wye.domain.match import walk
-from wye.domain.result import abort, finish
+from wye.matches.model import chance, play, seating, timing
+from wye.matches.model import events as ev
+from wye.matches.model.match import walk
+from wye.matches.model.result import abort, finish
 from wye.records.reading import Unreadable
 from wye.records.verify import Unsound, verify
 
@@ -89,9 +89,9 @@ def test_a_declined_invitation_is_sound():
     played = Played("yote", fill=False)
     created = played.match.setup
     seats = [created.seats[0], ev.Seat("invite", BJORN)]
-    events = table.create(created.match, created.secret, table.agree_terms("yote", {}, None, False), seats)
+    events = seating.create(created.match, created.secret, seating.make_terms("yote", {}, None, False), seats)
     played.steps = walk(None, events, played.now)
-    assert verify(played.command(table.leave, BJORN).record()).match.ending.reason == "declined"
+    assert verify(played.command(seating.leave, BJORN).record()).match.ending.reason == "declined"
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
@@ -316,7 +316,7 @@ def test_a_flag_falls_at_the_very_millisecond():
 def test_a_match_ends_at_the_limit_on_its_length_and_nowhere_else(monkeypatch):
     longer = Played("yspahan", 3).play(40).record()
     with monkeypatch.context() as patch:
-        patch.setattr(play, "MOST_PLIES", 20)
+        patch.setattr(play, "MAX_PLIES", 20)
         stopped = Played("yspahan", 3).play().record()
         assert verify(stopped).match.ending.reason == "too_long"
         assert refusal(longer).event == stopped["count"]
@@ -361,7 +361,6 @@ def test_a_forger_cannot_stop_in_the_middle_of_a_command(game):
     [
         {"options": {}},
         {"options": {"blitz": 1}},
-        {"game": "chess"},
         {"rules": 0},
         {"match": "no id"},
         {"commitment": "none"},

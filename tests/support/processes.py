@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from tests.support.people import Person, Stranger, eventually
-from wye.store.connection import answers, connect
+from wye.storage.connection import answers, connect
 from wye_cli import valkey
 from wye_cli.supervisor import wye
 

@@ -3,32 +3,90 @@
 import os
 from collections import deque
 
+import fakeredis
 import httpx
 import msgspec
 
+from tests.support.clock import ManualClock
 from tests.support.people import Person, Stranger
-from wye.settings import Settings
-from wye.store.backend import Backend
+from wye import wiring
+from wye.advice.service import AdviceService
+from wye.core.discovery import find_all
+from wye.core.settings import Settings
+from wye.history.service import HistoryService
+from wye.lobby.service import LobbyService
+from wye.matches.log import MatchLog
+from wye.matches.service.commands import MatchCommands
+from wye.matches.service.executor import Executor
+from wye.matches.service.feed import FeedService
+from wye.matches.service.projector import Projector
+from wye.matches.store.heartbeat import GAP_MS, Heartbeat
+from wye.matches.store.keys import log_key
+from wye.matches.store.outbox import Outbox
+from wye.matches.store.schedule import Schedule
+from wye.operations.service import UpkeepService
+from wye.players.service import AccountService
+from wye.ratings.service import RatingService
+from wye.storage.pubsub import PubSub
+from wye.storage.rate_limits import RateLimiter
+from wye.storage.store import Store
 from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
-from wye_worker import adviser, matcher, sweeper
-from wye_worker.worker import TASKS
+from wye_worker import jobs, tasks
+from wye_worker.tasks import advice, feed, lobby, matches
+
+TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
+
+
+def fake_redis():
+    return fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2)
+
+
+class Parts:
+    """One process's services, with short names for those that tests often reach into."""
+
+    def __init__(self, services):
+        self.services, self.store, self.log = services, services[Store], services[MatchLog]
+        self.executor, self.matches = services[Executor], services[MatchCommands]
+        self.accounts, self.lobby = services[AccountService], services[LobbyService]
+        self.ratings, self.history = services[RatingService], services[HistoryService]
+        self.advice, self.upkeep = services[AdviceService], services[UpkeepService]
+        self.pubsub, self.limiter, self.feed = services[PubSub], services[RateLimiter], services[FeedService]
+        self.heartbeat, self.outbox, self.schedule = (
+            Heartbeat(self.store),
+            Outbox(self.store),
+            Schedule(self.store),
+        )
+
+    @classmethod
+    def connect(cls, **settings):
+        return cls(wiring.connect(Settings(**settings)))
+
+    def log_key(self, match_id):
+        return log_key(self.store, match_id)
 
 
 class Site:
     def __init__(self, store, broker, **settings):
-        self.store, self.broker = store, broker
+        self.store, self.broker, self.clock = store, broker, ManualClock()
         self.settings = Settings(**{"partitions": 2, "rate_limits": False, **settings})
         self.tasks = deque()
-        self.restart()
+        self._start()
 
     def restart(self):
-        """Forget all that a process holds. Like real ones, the services share nothing but the store."""
-        self.backend, self.reader, self.worker = (
-            Backend(self.settings, self.store, self.broker) for _ in "abc"
+        """Forget all that a process holds, and end its streams."""
+        stopping = self.reader
+        self._start()
+        stopping.pubsub.close_all()
+
+    def _start(self):
+        # Like real ones, the three processes share nothing but the store and the broker.
+        self.writer, self.reader, self.worker = (
+            Parts(wiring.build(self.settings, self.store, self.broker, self.clock)) for _ in "abc"
         )
-        app = by_method(commands.create_app(self.backend), queries.create_app(self.reader))
+        self.worker.advice.hint_seconds, self.worker.advice.analysis_seconds = 0.05, 0.3
+        app = by_method(commands.create_app(self.writer.services), queries.create_app(self.reader.services))
         self.http = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://wye.test")
         self.stranger = Stranger(self.http)
 
@@ -38,38 +96,71 @@ class Site:
     def people(self, count):
         return [self.person() for _ in range(count)]
 
+    def members(self, count):
+        """Players with names and passwords."""
+        return [
+            self.person(name=f"Player {os.urandom(4).hex()}", password="a long secret") for _ in range(count)
+        ]
+
     def send(self, task, *args):
-        self.tasks.append((task, msgspec.json.decode(msgspec.json.encode(args))))
+        self.tasks.append((task.name, msgspec.json.decode(msgspec.json.encode(args))))
 
     def run(self, task, args):
-        TASKS[task](self.worker, self.send, *args)
+        TASKS[task].run(self.worker.services, self.send, args)
+
+    def run_loop(self, loop, **more):
+        for step in loop.steps(self.worker.services, self.send):
+            step(**more)
 
     def relay(self):
-        """Take the new entries, but leave projecting them as a task, which a test can lose or repeat."""
+        """Take new outbox entries, but leave projecting them as a task that a test can lose or repeat."""
         batches = [
-            notices for group in self.worker.store.groups if (notices := self.worker.outbox.take(group))
+            taken
+            for group in self.worker.store.groups
+            if (taken := self.worker.services[Projector].take(group))
         ]
-        for notices in batches:
-            self.send("project", notices)
+        for entries in batches:
+            self.send(matches.project, entries)
         return sum(map(len, batches))
+
+    def relay_feed(self):
+        """Do the same for the feed. Returns whether that made a task."""
+        for consumer, group in feed.readers(self.worker.services):
+            if entries := self.worker.feed.take(consumer, group):
+                self.send(feed.deliver, consumer, entries)
+        return bool(self.tasks)
 
     def work(self):
         """Run the workers until nothing is left to do."""
-        while self.tasks or self.relay():
+        while self.tasks or self.relay() or self.relay_feed():
             self.run(*self.tasks.popleft())
 
     def sweep(self):
-        """As if everything that is owed were overdue."""
+        """Sweep as if all work that is waiting were overdue."""
         self.broker.flushdb()
-        for partition in range(self.worker.store.partitions):
-            sweeper.sweep(self.worker, self.send, partition, overdue_ms=0)
-        matcher.sweep(self.worker, self.send, overdue_ms=-1000)
-        adviser.dispatch(self.worker, self.send)
+        for loop in (matches.sweep_outbox, matches.sweep_schedule, feed.sweep_feed):
+            self.run_loop(loop, overdue_ms=0)
+        self.run_loop(lobby.sweep_lobby, overdue_ms=-1000)
+        self.run_loop(advice.dispatch)
         self.work()
 
     def pair(self):
-        matcher.pair(self.worker, self.send)
+        for match_ids in self.worker.lobby.pair():
+            self.send(lobby.seat, match_ids)
         self.work()
+
+    def live(self, ms, *, without=None):
+        """Move the clock on with the heartbeat going: by every part of the service, or all but one."""
+        parts = {
+            "query": self.reader.heartbeat.mark_query_alive,
+            "projector": self.work,
+            "command": self.writer.heartbeat.beat,
+        }
+        for step in [0, ms % GAP_MS] + [GAP_MS] * (ms // GAP_MS):
+            self.clock.advance(step)
+            for name, part in parts.items():
+                if name != without:
+                    part()
 
     def logs(self):
         """Every stored event, to show that a request added none."""
@@ -79,9 +170,3 @@ class Site:
         for pattern in patterns:
             for key in self.store.scan_iter(pattern):
                 self.store.delete(key)
-
-    def members(self, count):
-        """Players with names and passwords."""
-        return [
-            self.person(name=f"Player {os.urandom(4).hex()}", password="a long secret") for _ in range(count)
-        ]

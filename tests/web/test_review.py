@@ -11,8 +11,8 @@ from tests.support.people import ok, play, start
 from tests.support.processes import run_wye
 from tests.web.harness import random_game
 from tests.web.visitors import shows
+from wye.advice.model import Review
 from wye.ai.analysis import analyse
-from wye_http.api.advice import Review
 
 AUDIT = """async (text) => {
   const [record, keys, receipts] = JSON.parse(text);

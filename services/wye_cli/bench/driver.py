@@ -56,7 +56,7 @@ _decode = msgspec.json.Decoder(_Seen).decode
 
 
 class _Stopwatch:
-    """It starts once every table is ready, and counts the actions sent between the warm-up and the end."""
+    """Times the actions between the warm-up and the end. It starts once every table is ready."""
 
     def __init__(self, load: Load) -> None:
         self._load, self._ready = load, asyncio.Barrier(load.matches)

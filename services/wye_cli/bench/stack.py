@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wye.settings import ROLES
+from wye.core.settings import ROLES
 from wye_cli import valkey
 from wye_cli.data import DataFolder
 from wye_cli.listening import answers_ok
@@ -23,7 +23,7 @@ class Stack:
 
 @contextlib.contextmanager
 def temporary_stack(near: Path) -> Iterator[Stack]:
-    """Its data goes in a folder under `near`, since that disk's fsync is part of what is measured."""
+    """Run a server with its data in a folder under `near`, since that disk's fsync is part of the measure."""
     with (
         tempfile.TemporaryDirectory(prefix="wye-bench-", dir=near) as path,
         Supervisor(patience=1) as supervisor,

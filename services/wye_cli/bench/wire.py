@@ -83,7 +83,7 @@ class _Events(asyncio.Protocol):
 async def follow(
     at: Address, path: str, token: str | None, on_data: Callable[[bytes | None], None]
 ) -> asyncio.BaseTransport:
-    """`on_data` gets each message, and None at the end. HTTP/1.0 spares us chunked encoding."""
+    """Open a stream. `on_data` gets each message, and None at the end. HTTP/1.0 avoids chunked encoding."""
     loop = asyncio.get_running_loop()
     transport, _ = await loop.create_connection(
         lambda: _Events(on_data), at.host, at.port, ssl=at.tls or None

@@ -1,6 +1,5 @@
 """`wye arena`: AI against AI."""
 
-import json
 import math
 import os
 from collections.abc import Sequence
@@ -9,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from wye.core.options import parse_options
 
 if TYPE_CHECKING:
     from wye.ai.arena import Contest, Result
@@ -110,13 +111,7 @@ def command(
 def _options(
     rules: "Game", seats: int, preset: str | None, settings: Sequence[str]
 ) -> dict[str, bool | int | str]:
-    given: dict[str, object] = {"preset": preset.lower()} if preset else {}
-    for setting in settings:
-        name, _, value = setting.partition("=")
-        try:
-            given[name] = json.loads(value.lower())
-        except ValueError:
-            given[name] = value.lower()
+    given = ({"preset": preset.lower()} if preset else {}) | parse_options(" ".join(settings))
     if len(rules.seat_counts) > 1 and given.setdefault("players", seats) != seats:
         raise ValueError("set the number of players with --seats")
     return rules.resolve(given)

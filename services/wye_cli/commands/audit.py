@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from wye_cli.data import data_option, opened_backend
+from wye_cli.data import data_option, opened_services
 
 
 @click.command("audit")
@@ -17,12 +17,13 @@ def command(data: Path | None) -> None:
     Example:
       wye audit --data club
     """
-    from wye_cli import upkeep
+    from wye.operations.service import UpkeepService
+    from wye_cli import reporting
 
-    with opened_backend(data) as backend:
-        total = upkeep.count_matches(backend)
-        found = upkeep.report(upkeep.check(backend, total))
-    faults = upkeep.counted(found, "fault", "faults") if found else "no faults"
-    advice = " `wye rebuild` mends projections, and a backup mends logs." if found else ""
-    click.echo(f"Audited {upkeep.counted(total)}: {faults}.{advice}")
+    with opened_services(data) as services:
+        total = services[UpkeepService].count_matches()
+        found = reporting.report(services[UpkeepService].audit(reporting.progress("Auditing", total)))
+    faults = reporting.counted(found, "fault", "faults") if found else "no faults"
+    advice = " `wye rebuild` repairs projections, and a backup repairs logs." if found else ""
+    click.echo(f"Audited {reporting.counted(total)}: {faults}.{advice}")
     sys.exit(1 if found else 0)

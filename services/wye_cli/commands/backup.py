@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wye_cli.data import data_option, opened_backend
+from wye_cli.data import data_option, opened_services
 
 
 @click.command("backup")
@@ -22,20 +22,21 @@ def command(file: Path, data: Path | None) -> None:
     """
     import msgspec
 
+    from wye.core.settings import Settings
+    from wye.operations.backup import BackupService
+    from wye.operations.service import UpkeepService
     from wye.records.keys import BadKeyFile, KeyFile
-    from wye.store import backup
-    from wye_cli import upkeep
+    from wye_cli import reporting
 
     try:
         _refuse_to_overwrite(file)
-        with opened_backend(data) as backend, tempfile.TemporaryDirectory(dir=file.parent) as aside:
-            key_file = backend.settings.key_file
+        with opened_services(data) as services, tempfile.TemporaryDirectory(dir=file.parent) as aside:
+            key_file = services[Settings].key_file
             keys = KeyFile(key_file).read() if key_file else []
             with (draft := Path(aside, "backup")).open("wb") as output:
                 draft.chmod(0o600)
-                pieces = backup.save(backend.store, output, msgspec.json.encode(keys))
-                logs = (piece for piece in pieces if piece.starts_log)
-                matches = sum(1 for _ in upkeep.progress(logs, "Copying", upkeep.count_matches(backend)))
+                progress = reporting.progress("Copying", services[UpkeepService].count_matches())
+                matches = services[BackupService].save(output, msgspec.json.encode(keys), progress)
                 output.flush()
                 os.fsync(output.fileno())
             draft.replace(file)
@@ -45,12 +46,12 @@ def command(file: Path, data: Path | None) -> None:
         raise click.ClickException(f"{file} cannot be written: {error.strerror}.") from None
     if not key_file:
         click.echo("Warning: WYE_KEY_FILE is not set, so the backup has no signing keys.", err=True)
-    held = f"{upkeep.counted(matches)} and {upkeep.counted(len(keys), 'signing key', 'signing keys')}"
+    held = f"{reporting.counted(matches)} and {reporting.counted(len(keys), 'signing key', 'signing keys')}"
     click.echo(f"Saved the store, with {held}, to {file}.")
 
 
 def _refuse_to_overwrite(file: Path) -> None:
-    from wye.store.backup import is_backup
+    from wye.operations.backup_file import is_backup
 
     if not file.exists():
         return

@@ -15,8 +15,8 @@ import click
 if TYPE_CHECKING:
     from wye.client import Client, View
 
-_PATIENCE = 5
-"""Seconds. It only sets how soon an outage is reported, since a bot that has started never gives up."""
+PATIENCE_SECONDS = 5
+"""This only sets how soon an outage is reported, since a bot that has started never gives up."""
 
 
 def _clock(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, int] | None:
@@ -31,15 +31,15 @@ def _clock(_: click.Context, __: click.Parameter, text: str | None) -> dict[str,
 
 
 def _queues(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list[dict[str, Any]]:
-    from wye.domain.refusals import Refusal
-    from wye.records.importers.listing import read_options
+    from wye.core.options import parse_options
+    from wye.games import BadOptions
 
     try:
         parts = [text.partition(":")[::2] for text in given]
         parts = [(game, re.sub(r"^(\w+)(?=,|$)", r"preset=\1", rest)) for game, rest in parts]
-        return [{"game": game.strip().lower(), "options": read_options(rest)} for game, rest in parts]
-    except Refusal as refusal:
-        raise click.BadParameter(f"{refusal.detail.rstrip('.')}.") from None
+        return [{"game": game.strip().lower(), "options": parse_options(rest)} for game, rest in parts]
+    except BadOptions as mistake:
+        raise click.BadParameter(f"{mistake}.") from None
 
 
 @click.command("bot")
@@ -132,7 +132,7 @@ def command(
     with contextlib.ExitStack() as cleanup, contextlib.suppress(KeyboardInterrupt):
         choose: Callable[[View], str]
         try:
-            client = cleanup.enter_context(Client(url, patience=_PATIENCE))
+            client = cleanup.enter_context(Client(url, patience=PATIENCE_SECONDS))
             if function is None:
                 choose = cleanup.enter_context(EngineBot(engine or "", threads, level, seconds))
             else:
@@ -164,7 +164,7 @@ def _log_to_stderr() -> None:
 
 
 def _hosted(client: "Client", named: set[str]) -> set[str]:
-    """The games that were named, or else all of the server's."""
+    """Return the games that were named, or else all of the server's."""
     hosted = [game.name for game in client.list_games()]
     if unknown := named.difference(hosted):
         raise click.ClickException(

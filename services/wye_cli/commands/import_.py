@@ -20,7 +20,7 @@ def command(file: BinaryIO, game: str | None, options: str) -> None:
       wye import game.sgf > game.json
     """
     from wye.records import export, importers
-    from wye.records.importers.listing import read_options
+    from wye.records.reading import read_options
 
     with contents(file) as data:
         steps = importers.read(data, game, read_options(options)).steps()

@@ -1,9 +1,15 @@
-import secrets
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from wye_cli.data import data_option, opened_backend
+from wye_cli.data import data_option, opened_services
+
+if TYPE_CHECKING:
+    from wye.players.model import Player
+    from wye.players.service import AccountService
 
 _who = click.argument("who", metavar="NAME_OR_ID")
 
@@ -28,10 +34,8 @@ def ban(who: str, data: Path | None) -> None:
     Example:
       wye player ban 'Some Name'
     """
-    with opened_backend(data) as backend:
-        player = backend.accounts.require(who)
-        backend.accounts.mark(player.id, "banned")
-        backend.lobby.cancel_where(player.id)
+    with _account(who, data) as (accounts, player):
+        accounts.set_banned(player.id, True)
     click.echo(f"{player.name} ({player.id}) is banned.")
 
 
@@ -45,9 +49,8 @@ def unban(who: str, data: Path | None) -> None:
     Example:
       wye player unban 'Some Name'
     """
-    with opened_backend(data) as backend:
-        player = backend.accounts.require(who)
-        backend.accounts.mark(player.id, "banned", on=False)
+    with _account(who, data) as (accounts, player):
+        accounts.set_banned(player.id, False)
     click.echo(f"{player.name} ({player.id}) may play again.")
 
 
@@ -61,13 +64,14 @@ def reset_password(who: str, data: Path | None) -> None:
     Example:
       wye player reset-password 'Some Name'
     """
-    from wye_command import passwords
+    with _account(who, data) as (accounts, player):
+        click.echo(accounts.reset_password(player))
 
-    password = secrets.token_urlsafe(12)
-    with opened_backend(data) as backend:
-        player = backend.accounts.require(who)
-        if player.guest:
-            raise click.ClickException(f"{player.name} is a guest, and has no password.")
-        held = backend.accounts.credentials(player.id)
-        backend.accounts.change_password(held, passwords.protect(password), asked_with=None)
-    click.echo(password)
+
+@contextlib.contextmanager
+def _account(who: str, data: Path | None) -> Iterator[tuple["AccountService", "Player"]]:
+    from wye.players.directory import PlayerDirectory
+    from wye.players.service import AccountService
+
+    with opened_services(data) as services:
+        yield services[AccountService], services[PlayerDirectory].get_by_name_or_id(who)

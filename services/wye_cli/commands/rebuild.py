@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from wye_cli.data import data_option, opened_backend
+from wye_cli.data import data_option, opened_services
 
 
 @click.command("rebuild")
@@ -17,11 +17,12 @@ def command(data: Path | None) -> None:
     Example:
       wye rebuild --data club
     """
-    from wye_cli import upkeep
+    from wye.operations.service import UpkeepService
+    from wye_cli import reporting
 
-    with opened_backend(data) as backend:
-        total = upkeep.count_matches(backend)
-        broken = upkeep.report(upkeep.rebuild(backend, total))
-    but = f", but for {upkeep.counted(broken, 'broken log', 'broken logs')}" if broken else ""
-    click.echo(f"Rebuilt the projections of {upkeep.counted(total)}{but}.")
+    with opened_services(data) as services:
+        total = services[UpkeepService].count_matches()
+        broken = reporting.report(services[UpkeepService].rebuild(reporting.progress("Rebuilding", total)))
+    but = f", but for {reporting.counted(broken, 'broken log', 'broken logs')}" if broken else ""
+    click.echo(f"Rebuilt the projections of {reporting.counted(total)}{but}.")
     sys.exit(1 if broken else 0)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from wye_cli.data import data_option, opened_backend, store_errors
+from wye_cli.data import data_option, opened_services, store_errors
 
 
 @click.command("restore")
@@ -18,20 +18,19 @@ def command(file: Path, data: Path | None) -> None:
     Example:
       wye restore club.wye --data club
     """
-    from wye.store import backup
-    from wye_cli import upkeep
+    from wye.core.settings import Settings
+    from wye.operations import backup_file
+    from wye.operations.backup import BackupService
+    from wye_cli import reporting
 
     with file.open("rb") as saved, store_errors():
-        header, total = backup.inspect(saved)
-        with opened_backend(data, create=True) as backend:
-            backup.require_empty(backend.store)
-            _restore_keys(header.signing_keys, backend.settings.key_file, file)
-            logs = (piece for piece in backup.load(backend.store, saved) if piece.starts_log)
-            for _ in upkeep.progress(logs, "Copying", total):
-                pass
-            broken = upkeep.report(upkeep.rebuild(backend, total))
-            backup.finish(backend.store)
-    click.echo(f"Restored the store, with {upkeep.counted(total)}. `wye audit` checks it.")
+        header, total = backup_file.inspect(saved)
+        with opened_services(data, create=True) as services:
+            services[BackupService].require_empty()
+            _restore_keys(header.signing_keys, services[Settings].key_file, file)
+            bars = reporting.progress("Copying", total), reporting.progress("Rebuilding", total)
+            broken = reporting.report(services[BackupService].restore(saved, *bars))
+    click.echo(f"Restored the store, with {reporting.counted(total)}. `wye audit` checks it.")
     sys.exit(1 if broken else 0)
 
 

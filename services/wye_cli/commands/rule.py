@@ -4,7 +4,7 @@ from typing import cast
 
 import click
 
-from wye_cli.data import data_option, opened_backend
+from wye_cli.data import data_option, opened_services
 
 _DONE = {
     "add-time": "The time is added",
@@ -41,14 +41,13 @@ def command(
       wye rule add-time MATCH --seat 1 --seconds 120 --why "Fire alarm"
       wye rule void MATCH --why "Engine use" --by Ada --data club
     """
-    from wye.domain import events as ev
-    from wye.domain import rulings
+    from wye.matches.model import events as ev
+    from wye.matches.service.commands import MatchCommands
 
     if ruling == "add-time" and None in (seat, seconds):
         raise click.UsageError("add-time needs --seat and --seconds.")
     ms = None if seconds is None else seconds * 1000
     ruled = ev.Ruled(cast(ev.Ruling, ruling.replace("-", "_")), by.strip(), why.strip(), seat, ms)
-    with opened_backend(data) as backend:
-        match = backend.matches.intervene(match_id.strip().lower(), lambda match: rulings.rule(match, ruled))
-        backend.ratings.settle(match)  # A worker would too, but none may be running.
+    with opened_services(data) as services:
+        match = services[MatchCommands].rule(match_id.strip().lower(), ruled)
     click.echo(f"{_DONE[ruling]}. Its log has {match.version} events and the head {match.head}.")

@@ -3,8 +3,8 @@ import subprocess
 
 import click
 
-from wye import logs
-from wye.settings import ROLES, Settings
+from wye.core import logs
+from wye.core.settings import ROLES, Settings
 from wye_cli import servers
 from wye_cli.data import read_settings, store_errors
 from wye_cli.listening import host_option, listen, port_option
@@ -65,15 +65,15 @@ def worker(roles: tuple[str, ...]) -> None:
       wye serve worker --role think
     """
     if len(set(roles)) == 1:
-        from wye.store.backend import Backend
+        from wye_worker.jobs import services_of
         from wye_worker.worker import run
 
-        settings = _settings()
+        _settings()
         with store_errors():
-            backend = Backend.wait_for(settings)
+            services_of(os.getpid())
         # The log is on standard error. Celery prints its farewell here, and not as JSON.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return run(backend, roles[0])
+        return run(roles[0])
     _checked_settings()
     with Supervisor(patience=servers.DRAIN_SECONDS) as supervisor:
         supervisor.stop_on_signals()
@@ -93,10 +93,10 @@ def web(descriptor: int) -> None:
 @command.command(hidden=True)
 def check() -> None:
     """Wait for the store, and fail if it is unfit."""
-    from wye.store.backend import Backend
+    from wye import wiring
 
     with store_errors():
-        Backend.wait_for(_settings())
+        wiring.connect_when_up(_settings())
 
 
 def _settings() -> Settings:
@@ -106,7 +106,7 @@ def _settings() -> Settings:
 
 
 def _checked_settings() -> Settings:
-    """The store is tried in another process, since gevent must come before any connection in this one."""
+    """Read the settings, and try the store in another process, since gevent must patch this one first."""
     settings = _settings()
     if subprocess.run(wye("serve", "check"), check=False).returncode:
         raise SystemExit(1)

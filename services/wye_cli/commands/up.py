@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from wye.settings import ROLES, Settings
+from wye.core.settings import ROLES, Settings
 from wye_cli import valkey
 from wye_cli.data import USUAL_FOLDER, DataFolder, read_settings, store_errors
 from wye_cli.listening import answers_ok, host_option, listen, port_option, url_of
 from wye_cli.supervisor import Child, Supervisor, wye
 
 if TYPE_CHECKING:
-    from wye.store.backend import Backend
+    from wye.operations.health import HealthService
 
-_LONGEST_START = 60
+_MAX_START_SECONDS = 60
 
 
 @click.command("up")
@@ -38,9 +38,8 @@ def command(host: str, port: int, data: Path) -> None:
     Example:
       wye up --host 0.0.0.0 --port 8080 --data club
     """
-    from wye import ai
-    from wye.store.backend import Backend
-    from wye_query.health import notes
+    from wye import ai, wiring
+    from wye.operations.health import HealthService, notes
 
     settings, folder = read_settings(), DataFolder(data)
     with folder.locked(), listen(host, port) as listener:
@@ -49,7 +48,7 @@ def command(host: str, port: int, data: Path) -> None:
             supervisor.stop_on_signals()
             settings = _with_stores(settings, folder, supervisor, program)
             with store_errors():
-                backend = Backend.open(settings)
+                health = wiring.connect(settings)[HealthService]
             env, socket = _environment(settings, folder), listener.fileno()
             supervisor.start(
                 Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
@@ -58,7 +57,7 @@ def command(host: str, port: int, data: Path) -> None:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
             url = url_of(listener)
             with store_errors():
-                ready = _wait_until_ready(supervisor, backend, url)
+                ready = _wait_until_ready(supervisor, health, url)
             for note in notes(ai.compiled()):
                 click.echo(note, err=True)
             state = "is ready at" if ready else "is still catching up (/readyz says why) at"
@@ -66,12 +65,12 @@ def command(host: str, port: int, data: Path) -> None:
             supervisor.watch()
 
 
-def _wait_until_ready(supervisor: Supervisor, backend: "Backend", url: str) -> bool:
-    began, until = backend.store.now(), time.monotonic() + _LONGEST_START
+def _wait_until_ready(supervisor: Supervisor, health: "HealthService", url: str) -> bool:
+    began, until = health.estimate_now(), time.monotonic() + _MAX_START_SECONDS
 
     def ready() -> bool:
         # After a quick restart, the last run's heartbeat satisfies /readyz for a few seconds.
-        return answers_ok(url, "/readyz") and backend.pulse.last_beat(0).now > began
+        return answers_ok(url, "/readyz") and health.has_beaten_since(began)
 
     supervisor.watch(until=lambda: ready() or time.monotonic() > until, restart=False)
     return time.monotonic() <= until

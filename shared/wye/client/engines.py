@@ -38,7 +38,7 @@ class EngineBot:
         engine = self._idle.get()
         try:
             position = (view.game, view.options, view.you, view.board, view.legal_actions)
-            return engine.ask(*position, level=self._level, seconds=seconds).action
+            return engine.ask(*position, level=self._level, seconds=seconds, rules=view.rules).action
         except EngineError as fault:
             raise BotFault(str(fault)) from None
         finally:

@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from wye.client.bot_state import BotState
 from wye.client.client import Client
 from wye.client.errors import Refused
 from wye.client.replies import Ticket, View
-from wye.client.tables import Tables
 
 _LONGEST_REST = 20
 """Seconds. Reading the tickets this often keeps them alive, whatever becomes of the stream."""
@@ -25,13 +25,13 @@ class Lobby:
     def __init__(
         self,
         client: Client,
-        tables: Tables,
+        state: BotState,
         queue: Sequence[Mapping[str, Any]],
         accept: Callable[[View], bool] | None,
         at_once: int,
         matches: float,
     ) -> None:
-        self._client, self._tables, self._accept = client, tables, accept
+        self._client, self._state, self._accept = client, state, accept
         self._at_once, self._matches = at_once, matches
         self._queues = list(enumerate(queue))
         self._tickets: dict[int, Ticket] = {}
@@ -40,7 +40,7 @@ class Lobby:
 
     @property
     def done(self) -> bool:
-        views, finished = self._tables.tally()
+        views, finished = self._state.tally()
         playing = any(view.status == "playing" for view in views)
         return finished >= self._matches and not (playing or self._tickets or self._visiting)
 
@@ -48,18 +48,18 @@ class Lobby:
         """Count the matches of an earlier run before taking more, and drop its tickets."""
         for ticket in self._client.list_tickets():
             self._client.cancel_ticket(ticket)
-        for view in self._client.list_player_matches(self._tables.player, status="active"):
-            self._tables.note(view)
+        for view in self._client.list_player_matches(self._state.player, status="active"):
+            self._state.note(view)
         self._queue()  # Now, so that a bad queue ends the run before it has accepted any invitation.
-        self._tables.lobby_news.set()
+        self._state.lobby_news.set()
 
     def start(self) -> None:
-        """In a thread of its own, since a wait for a rate limit must not hold up any turn."""
-        due = self._tables.lobby_news.is_set() or time.monotonic() - self._visited_at > _LONGEST_REST
+        """Visit the lobby if that is due, in a thread, since a wait for a rate limit must hold up no turn."""
+        due = self._state.lobby_news.is_set() or time.monotonic() - self._visited_at > _LONGEST_REST
         if due and not self._visiting:
-            self._tables.lobby_news.clear()
+            self._state.lobby_news.clear()
             self._visited_at, self._visiting = time.monotonic(), True
-            self._visit = self._tables.start(self._attend)
+            self._visit = self._state.start(self._attend)
 
     def leave(self) -> None:
         """Cancel the tickets, without waiting long for a server that is down."""
@@ -69,28 +69,28 @@ class Lobby:
                 self._visit.join()
             self._cancel_tickets()
 
-        self._tables.start(cancel).join(_LEAVING_SECONDS)
+        self._state.start(cancel).join(_LEAVING_SECONDS)
 
     def _attend(self) -> None:
-        settled = False
-        while self._tables.open and not settled:
-            with self._tables.surviving():
+        done = False
+        while self._state.open and not done:
+            with self._state.surviving():
                 self._read_tickets(self._client.get_ticket)
                 self._answer_invitations()
                 self._queue()
-                settled = True
+                done = True
         self._visiting = False
 
     def _room(self) -> float:
-        views, finished = self._tables.tally()
+        views, finished = self._state.tally()
         seated = [view for view in views if view.you is not None]
         # A table that never fills must not shut others out, so it counts only towards the total.
         playing = sum(view.status == "playing" for view in seated)
         return min(self._at_once - playing, self._matches - finished - len(seated))
 
     def _answer_invitations(self) -> None:
-        for view in self._tables.views():
-            if view.you is not None or not any(seat.player == self._tables.player for seat in view.seats):
+        for view in self._state.views():
+            if view.you is not None or not any(seat.player == self._state.player for seat in view.seats):
                 continue
             wanted = self._accept is None or self._accept(view)
             if wanted and self._room() == 1:
@@ -98,18 +98,18 @@ class Lobby:
             if wanted and self._room() < 1:
                 continue
             try:
-                self._tables.note(self._client.join(view) if wanted else self._client.leave(view))
+                self._state.note(self._client.join(view) if wanted else self._client.leave(view))
                 log.info("%s %s: invitation %s.", view.game, view.id, "accepted" if wanted else "declined")
             except Refused as refusal:
                 if refusal.code not in ("not_waiting", "unknown_match"):
                     raise
-                self._tables.update(self._client, view)
+                self._state.update(self._client, view)
 
     def _queue(self) -> None:
-        """The tickets need one place between them, since the first pairing cancels the rest."""
+        """Hold a ticket in each queue. They need one place between them, since a pairing cancels the rest."""
         # In any order, or the first queue could get every pairing.
         for number, terms in random.sample(self._queues, len(self._queues)):
-            if self._tables.open and number not in self._tickets and self._room() >= 1:
+            if self._state.open and number not in self._tickets and self._room() >= 1:
                 self._tickets[number] = self._client.create_ticket(**terms)
                 self._read_tickets(self._client.get_ticket)
         if self._room() < 1:
@@ -127,7 +127,7 @@ class Lobby:
                     raise
                 ticket = replace(held, status="expired")
             if ticket.match:
-                self._tables.note(self._client.get_match(ticket.match))
+                self._state.note(self._client.get_match(ticket.match))
             if ticket.status != "waiting":
                 del self._tickets[number]
-                self._tables.lobby_news.set()
+                self._state.lobby_news.set()

@@ -11,12 +11,12 @@ from cachetools import LRUCache
 
 from wye.client.errors import BrokenHistory
 from wye.client.replies import Event, View
-from wye.domain import chain, events
+from wye.matches.model import chain, events
 
 Fetch = Callable[[str, int], list[Event]]
 """Gives a match's events after a version."""
 
-MOST_FINISHED = 500
+MAX_FINISHED = 500
 _FIELDS = {
     kind.__struct_config__.tag: {"version", "at", "type", *kind.__struct_fields__}
     for kind in get_args(events.Event)
@@ -93,7 +93,7 @@ class Receipts:
         self._secret = secrets.token_bytes(32)
         self._lock = threading.Lock()
         self._running: dict[str, _Receipt] = {}
-        self._finished: LRUCache[str, _Receipt] = LRUCache(MOST_FINISHED)
+        self._finished: LRUCache[str, _Receipt] = LRUCache(MAX_FINISHED)
 
     def head(self, match: str) -> str | None:
         with self._lock:

@@ -77,6 +77,7 @@ class View(Reply, frozen=True):
     updated_at: int
     events: tuple[Event, ...] = ()
     """From a stream: the events that led to this view."""
+    rules: int = 1
 
     @property
     def over(self) -> bool:

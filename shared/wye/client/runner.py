@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from wye.client.bot_state import BotState, has_ended
 from wye.client.client import Client
 from wye.client.lobby import Lobby
 from wye.client.replies import View
-from wye.client.tables import Tables, has_ended
 from wye.client.turns import Turns
 
 _LOOK_SECONDS = 0.2
@@ -48,17 +48,17 @@ def run_bot(
     me = client.get_me()
     if not me.bot:
         log.warning("%s is not marked as a bot, so people cannot choose to avoid it.", me.name)
-    tables = Tables(me.id)
-    turns = Turns(client, tables, choose, threads)
-    lobby = Lobby(client, tables, queue, accept, at_once, matches or math.inf)
+    state = BotState(me.id)
+    turns = Turns(client, state, choose, threads)
+    lobby = Lobby(client, state, queue, accept, at_once, matches or math.inf)
     try:
         lobby.take_stock()
         log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
-        tables.start(lambda: _listen(client, tables))
+        state.start(lambda: _listen(client, state))
         while not (stop and stop.is_set()):
-            tables.wait(_LOOK_SECONDS)
+            state.wait(_LOOK_SECONDS)
             done = lobby.done
-            for view in tables.take_news():
+            for view in state.take_news():
                 log.info("%s %s: %s.", view.game, view.id, _report(view))
                 if on_end and has_ended(view):
                     on_end(view)
@@ -67,19 +67,19 @@ def run_bot(
             turns.start()
             lobby.start()
     finally:
-        tables.close()
+        state.close()
         lobby.leave()
 
 
-def _listen(client: Client, tables: Tables) -> None:
-    while tables.open:
-        with tables.surviving():
-            for view in tables.views():  # A new stream does not tell of what ended before it began.
-                tables.update(client, view)
+def _listen(client: Client, state: BotState) -> None:
+    while state.open:
+        with state.surviving():
+            for view in state.views():  # A new stream does not tell of what ended before it began.
+                state.update(client, view)
             for news in client.follow_me():
-                if not tables.open:
+                if not state.open:
                     return
-                tables.note(news)
+                state.note(news)
 
 
 def _report(view: View) -> str:

@@ -12,4 +12,4 @@ def sample_state(view: View, rng: games.Dice | None = None) -> games.State:
     Each call deals afresh, so a search can average over several. Raises `games.UnknownGame` for a game that
     this installation has no rules for.
     """
-    return games.get(view.game).from_view(view.options, view.board, rng or random.Random())
+    return games.get(view.game, view.rules).from_view(view.options, view.board, rng or random.Random())

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from wye.client.bot_state import BotState
 from wye.client.client import Client
 from wye.client.errors import Refused
 from wye.client.replies import View
-from wye.client.tables import Tables
 
-MOST_FAULTS = 3
+MAX_FAULTS = 3
 """In a row in one match. A random action stands in for each but the last, which resigns."""
 _OVERTAKEN = ("wrong_ply", "not_playing", "not_your_turn", "paused", "forfeited", "unknown_match")
 
@@ -25,33 +25,33 @@ class BotFault(Exception):
 
 
 class Turns:
-    def __init__(self, client: Client, tables: Tables, choose: Callable[[View], str], threads: int) -> None:
-        self._client, self._tables, self._choose = client, tables, choose
+    def __init__(self, client: Client, state: BotState, choose: Callable[[View], str], threads: int) -> None:
+        self._client, self._state, self._choose = client, state, choose
         self._thinking = threading.Semaphore(threads)
         self._busy: set[str] = set()
         self._faults: Counter[str] = Counter()
 
     def start(self) -> None:
-        for view in self._tables.views():
+        for view in self._state.views():
             if _is_my_turn(view) and view.id not in self._busy:
                 self._busy.add(view.id)
-                self._tables.start(partial(self._play, view.id))
+                self._state.start(partial(self._play, view.id))
 
     def _play(self, match: str) -> None:
-        tables = self._tables
-        while tables.open and (view := tables.view(match)) and _is_my_turn(view):
-            with tables.surviving():
+        state = self._state
+        while state.open and (view := state.view(match)) and _is_my_turn(view):
+            with state.surviving():
                 if self._answer(view):
                     continue
             # After a fault, the action may have been played, or the match may have moved on.
-            with tables.surviving():
-                tables.update(self._client, view)
+            with state.surviving():
+                state.update(self._client, view)
         self._busy.discard(match)
 
     def _answer(self, view: View) -> bool:
         """Whether the server took the answer."""
         action = view.forced_action or self._decide(view)
-        if not self._tables.open:
+        if not self._state.open:
             return False
         try:
             reply = self._client.act(view, action) if action else self._client.resign(view)
@@ -59,24 +59,24 @@ class Turns:
             if refusal.code not in _OVERTAKEN:
                 raise
             return False
-        self._tables.note(reply, instead_of=view)
+        self._state.note(reply, instead_of=view)
         return True
 
     def _decide(self, view: View) -> str | None:
-        """None to resign."""
+        """Choose an action, or return None to resign."""
         legal = view.legal_actions
         try:
             with self._thinking:
-                if not self._tables.open:
+                if not self._state.open:
                     return None
                 action = self._choose(copy.deepcopy(view))  # It may take from the lists, or sort them.
             if not isinstance(action, str) or action.strip().lower() not in legal:
                 raise BotFault(f"it chose {action!r:.60}, which is not among the legal actions")
         except Exception as fault:
-            if not self._tables.open:  # Stopping the bot ends its engine in the middle of a thought.
+            if not self._state.open:  # Stopping the bot ends its engine in the middle of a thought.
                 return None
             self._faults[view.id] += 1
-            giving_up = self._faults[view.id] >= MOST_FAULTS
+            giving_up = self._faults[view.id] >= MAX_FAULTS
             upshot = "it resigns" if giving_up else "a random action is played"
             words = f"{view.game} {view.id}, ply {view.ply}: the bot failed, so {upshot}: {fault}"
             log.error("%s", words, exc_info=not isinstance(fault, BotFault))

@@ -1,7 +1,7 @@
 """A PettingZoo environment for each game. docs/bots.md describes them."""
 
 try:
-    from wye.envs.table import env
+    from wye.envs.environment import env
 except ModuleNotFoundError as missing:
     if missing.name not in ("gymnasium", "numpy", "pettingzoo"):
         raise

@@ -1,1 +1,1 @@
-"""Signed records of matches: export, verify and import. Nothing here needs a server."""
+"""Signed records of matches: export, verify and import. Only `service` needs a server."""

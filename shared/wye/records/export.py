@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from wye.domain import chain
-from wye.domain.history import show
-from wye.domain.match import Match, Step
-from wye.domain.player import Player
+from wye.matches.model import chain
+from wye.matches.model.masking import show
+from wye.matches.model.match import Match, Step
+from wye.players.model import Player
 from wye.records.keys import Hex32, Key
 
 FORMAT: Literal["wye-record-1"] = "wye-record-1"
@@ -38,7 +38,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 
 
 def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
-    """Not yet signed. Everybody gets the same record, so it holds no seat's secrets before the end."""
+    """Make an unsigned record. Everybody gets the same one, so it holds no seat's secrets before the end."""
     match = steps[-1].after
     return Record(
         format=FORMAT,
@@ -62,6 +62,6 @@ def seat_names(match: Match, players: Mapping[str, Player]) -> list[str | None]:
 
 
 def pretty(record: Record) -> bytes:
-    """JSON with one event on each line, for people and for diff."""
+    """Write a record as JSON with one event on each line, for people and for diff."""
     summary = msgspec.json.encode(replace(record, events=[])).removesuffix(b"]}")
     return summary + b"\n" + b",\n".join(map(msgspec.json.encode, record.events)) + b"\n]}\n"

@@ -18,7 +18,7 @@ Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 
 
 class BadKeyFile(Exception):
-    """The message names the file and says what to do."""
+    """The key file cannot be used. The message names it and says what to do."""
 
 
 class PublicKey(Struct, frozen=True):
@@ -61,7 +61,7 @@ def has_signed(public_key: str, signature: str, message: bytes) -> bool:
 
 
 class KeyFile:
-    """Read afresh for each use, so that a rotation needs no restart."""
+    """The file of keys. It is read for each use, so that a rotation needs no restart."""
 
     def __init__(self, path: str | Path) -> None:
         if not path:
@@ -82,7 +82,7 @@ class KeyFile:
         self._change(lambda keys: [*keys, *(key for key in restored if key.id not in {k.id for k in keys})])
 
     def read(self) -> list[Key]:
-        """Newest first. Empty if the file has not been made yet."""
+        """Return the keys, newest first, or none if the file has not been made yet."""
         try:
             keys = msgspec.json.decode(self._path.read_bytes(), type=_Contents).keys
         except FileNotFoundError:

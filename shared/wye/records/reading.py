@@ -1,15 +1,21 @@
 """The one place where a file's bytes become text or JSON, however the file was saved."""
 
 import json
+import math
 import re
 from typing import Any
 
-from wye.domain.refusals import Invalid, TooLarge
+import charset_normalizer
 
-MOST_BYTES = 5 * 1024 * 1024
-MOST_DEPTH = 16
+from wye.core.options import parse_options
+from wye.core.refusals import Invalid, TooLarge
+from wye.games import BadOptions
 
-_EXACT_INTEGERS = 2**53
+MAX_BYTES = 5 * 1024 * 1024
+MAX_DEPTH = 16
+
+EXACT_INTEGERS = 2**53
+"""JavaScript and RFC 8785 keep whole numbers exact only below this."""
 _SPACE = re.compile(r"\s*")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -23,18 +29,16 @@ class Unreadable(Invalid):
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, -16 or -32, with or without a BOM, or else Windows' Latin-1. Every line ends in LF."""
-    if len(data) > MOST_BYTES:
+    """Turn a file in any form of Unicode or in Windows-1252 into text, with every line ending in LF."""
+    if len(data) > MAX_BYTES:
         raise TooLarge("file_too_large", "the file is larger than 5 MB")
-    try:
-        text = data.decode(encoding := json.detect_encoding(data))
-    except UnicodeDecodeError:
-        if not encoding.startswith("utf-8"):
-            raise Unreadable("the file is not text, or is cut off in the middle of a character") from None
-        text = data.removeprefix(b"\xef\xbb\xbf").decode("cp1252", errors="replace")
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    readings = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=encodings)
+    # Moves look like noise in any language, so the library's own ranking would garble a short file's names.
+    text = str(max(readings, key=lambda one: (one.multi_byte_usage, one.encoding == "cp1252")))
     # DOS tools end a file with Ctrl-Z, and joining files leaves a BOM at the start of a line.
     text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
-    text = text.lstrip("\ufeff")
+    text = text.lstrip("\ufeff").removeprefix("\xef\xbb\xbf")  # The second is a BOM before Windows-1252.
     if found := _NOT_TEXT.search(text):
         cause = f"the file is not text: it has the control character {found[0]!r}. Unpack an archive first"
         raise Unreadable(cause, line_at(text, found.start()))
@@ -43,12 +47,19 @@ def decode(data: bytes) -> str:
     return text
 
 
+def read_options(settings: str, line: int | None = None) -> dict[str, object]:
+    try:
+        return parse_options(settings)
+    except BadOptions as error:
+        raise Unreadable(str(error), line) from None
+
+
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
 def documents(text: str, most: int = 10_000) -> list[Any]:
-    """One JSON value, or several in a row as in JSON Lines."""
+    """Parse one JSON value, or several in a row as in JSON Lines."""
     decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number, parse_constant=_number)
     values: list[Any] = []
     at = _after_space(text, 0)
@@ -61,7 +72,7 @@ def documents(text: str, most: int = 10_000) -> list[Any]:
         except json.JSONDecodeError as error:
             raise Unreadable(f"this is not JSON: {error.msg.removesuffix(' at')}", error.lineno) from None
         except RecursionError:
-            raise Unreadable(f"the JSON is nested more than {MOST_DEPTH} deep", line_at(text, at)) from None
+            raise Unreadable(f"the JSON is nested more than {MAX_DEPTH} deep", line_at(text, at)) from None
         except ValueError as error:
             # Python's own words for an endless integer are advice to a programmer.
             cause = "a number is far too long" if "int_max_str_digits" in str(error) else error
@@ -87,14 +98,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(spelled: str) -> int | float:
-    """RFC 8785 and JavaScript take 3.0 for 3."""
+    """Parse a number with a fraction. As in RFC 8785 and JavaScript, 3.0 is 3."""
     number = float(spelled)
-    return int(number) if number.is_integer() and abs(number) < _EXACT_INTEGERS else number
+    return int(number) if number.is_integer() and abs(number) < EXACT_INTEGERS else number
 
 
 def _check_depth(value: Any) -> None:
     level = [value]
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         lists = (one.values() if type(one) is dict else one for one in level if type(one) in (dict, list))
         level = [inner for values in lists for inner in values if type(inner) in (dict, list) and inner]
     if level:

@@ -1,4 +1,4 @@
-"""Deciding each command of a record again, by the domain's own functions, to see if it gives its events."""
+"""Deciding each command of a record again, by the model's own functions, to see if it gives its events."""
 
 import contextlib
 import re
@@ -9,15 +9,15 @@ import msgspec
 from msgspec.structs import replace
 
 from wye import games
-from wye.domain import chance, imports, play, rulings, table, timing
-from wye.domain import events as ev
-from wye.domain.ids import is_id
-from wye.domain.match import Match, evolve
-from wye.domain.refusals import Refusal
+from wye.core.ids import is_id
+from wye.core.refusals import Refusal
+from wye.matches.model import chance, imports, play, rulings, seating, timing
+from wye.matches.model import events as ev
+from wye.matches.model.match import Match, evolve
 from wye.records.reading import Unreadable
 
 _STAND_IN_SECRET = "0" * 64
-"""Lets the domain decide while the real secret is unknown. Nothing that it rolls is looked at."""
+"""Lets the model decide while the real secret is unknown. Nothing that it rolls is looked at."""
 _HASH = re.compile("[0-9a-f]{64}")
 _NONCE = re.compile(chance.NONCE_PATTERN)
 _AI_LEVELS = range(1, 9)
@@ -44,7 +44,7 @@ class Referee:
     """Follows the events of one record, from the first."""
 
     def __init__(self, log: Sequence[Timed], secret: str | None = None) -> None:
-        """The store knows the `secret` of a match in play. A record reveals it only at the end."""
+        """Prepare to follow a log. An audit can give the `secret`, which a record reveals only at the end."""
         self._log = log
         self._expected: list[ev.Event] = []
         """The rest of the command in hand."""
@@ -76,7 +76,7 @@ class Referee:
         )
 
     def _judge(self, event: ev.Event, at: int) -> ev.Event:
-        """The event as the server stored it, with a guess in place of whatever it still hides."""
+        """Check an event, and return it as the server stored it, with a guess for whatever it still hides."""
         match = self.match
         if match is None:
             return self._begin(event)
@@ -96,6 +96,10 @@ class Referee:
     def _begin(self, event: ev.Event) -> ev.Created:
         if not isinstance(event, ev.Created):
             raise _Objection("a record begins with `created`")
+        if event.game not in games.names():
+            raise Unreadable(
+                f"this Wye does not have the game {event.game!r:.40}. Verify it with one that does"
+            )
         if event.format > ev.FORMAT or event.rules > games.get(event.game).rules_version:
             raise Unreadable("the match was played under a newer format or newer rules. Upgrade Wye")
         game, secret = games.get(event.game, event.rules), self._secret or _STAND_IN_SECRET
@@ -105,10 +109,10 @@ class Referee:
             names = [seat.name for seat in event.seats]
             created, *self._expected = imports.begin(event.match, secret, game, options, names, event.creator)
         else:
-            created, *self._expected = table.create(
+            created, *self._expected = seating.create(
                 event.match,
                 secret,
-                table.Terms(event.game, options, event.clock, event.rated),
+                seating.Terms(event.game, options, event.clock, event.rated),
                 [_tidy_seat(seat) for seat in event.seats],
                 creator=event.creator,
                 private=event.private,
@@ -122,7 +126,7 @@ class Referee:
         return replace(event, secret=secret)
 
     def _decide(self, match: Match, event: ev.Event, at: int) -> list[ev.Event]:
-        """What the server appends for the command that `event` begins."""
+        """Return what the server appends for the command that `event` begins."""
         if match.setup.imported and match.ending is None:
             return _decide_import(match, event)
         if self.mid_command:
@@ -131,8 +135,8 @@ class Referee:
             # An operator may step in before a flag that is due has fallen.
             return rulings.rule(match, event)
         if isinstance(event, ev.Credited):
-            return timing.settle(match, at, [(match.clocks.since, match.clocks.since + event.ms)])[:1]
-        if due := timing.settle(match, at):
+            return timing.due_events(match, at, [(match.clocks.since, match.clocks.since + event.ms)])[:1]
+        if due := timing.due_events(match, at):
             if type(event) is not type(due[0]):
                 raise _Objection("time had run out before it")
             return due
@@ -140,7 +144,7 @@ class Referee:
         return decided[:1] if self._secret is None and isinstance(event, ev.Acted) else decided
 
     def _unproved_outcome(self, match: Match, event: ev.Rolled | ev.Dealt) -> ev.Event:
-        """Without the secret, an outcome can only be shown to be possible."""
+        """Check that an outcome is possible, which is all that can be shown without the secret."""
         if match.state.to_act != games.CHANCE:
             raise _Objection("chance is not to act")
         expected = imports.take(match, self._guesses[match.ply])
@@ -160,9 +164,9 @@ def _decide_player(match: Match, event: ev.Event) -> list[ev.Event]:
         case ev.Acted():
             return _decide_action(match, event)
         case ev.Joined() if is_id(event.player):
-            return table.join(match, event.player, event.guest)
+            return seating.join(match, event.player, event.guest)
         case ev.Left():
-            return table.leave(match, _player_in(match, event.seat))
+            return seating.leave(match, _player_in(match, event.seat))
         case ev.DrawOffered():
             return play.offer_draw(match, _player_in(match, event.seat))
         case ev.DrawDeclined():
@@ -201,7 +205,7 @@ def _decide_import(match: Match, event: ev.Event) -> list[ev.Event]:
 def _leavings(match: Match) -> Iterator[list[ev.Event]]:
     for player in filter(None, [match.setup.creator, *match.players]):
         with contextlib.suppress(Refusal):
-            yield table.leave(match, player)
+            yield seating.leave(match, player)
 
 
 def _player_in(match: Match, seat: int) -> str:
@@ -211,11 +215,11 @@ def _player_in(match: Match, seat: int) -> str:
 
 
 def _at_limit(match: Match) -> bool:
-    return match.ply >= play.MOST_PLIES
+    return match.ply >= play.MAX_PLIES
 
 
 def _committed_secret(log: Sequence[Timed], known: str | None) -> str | None:
-    """The secret that is known or revealed, if it is the one that was committed to."""
+    """Return the secret that is known or revealed, if it is the one that was committed to."""
     secret = known or next((event.secret for _, event in log if isinstance(event, ev.Ended)), "")
     if not _HASH.fullmatch(secret) or not isinstance(created := log[0].event, ev.Created):
         return None
@@ -223,7 +227,7 @@ def _committed_secret(log: Sequence[Timed], known: str | None) -> str | None:
 
 
 def _check_setup(created: ev.Created, seats: int) -> None:
-    """What the API checks in a request before the domain sees it."""
+    """Check what the API checks in a request before the model sees it."""
     ids = [created.match, created.creator, created.rematch_of, *(seat.player for seat in created.seats)]
     if not all(one is None or is_id(one) for one in ids) or not _HASH.fullmatch(created.commitment):
         raise _Objection("an id or the commitment is malformed")
@@ -241,7 +245,7 @@ def _check_setup(created: ev.Created, seats: int) -> None:
 
 
 def _tidy_seat(seat: ev.Seat) -> ev.Seat:
-    """The seat with only the fields that its kind has."""
+    """Return the seat with only the fields that its kind has."""
     if seat.kind == "open":
         return ev.Seat("open")
     if seat.kind == "ai" and seat.level in _AI_LEVELS:

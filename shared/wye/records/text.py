@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
-from wye.domain import events as ev
-from wye.domain.clock import SECOND
-from wye.domain.history import show
-from wye.domain.match import Match, Step
-from wye.domain.player import Player
+from wye.core.clock import SECOND
+from wye.matches.model import events as ev
+from wye.matches.model.masking import show
+from wye.matches.model.match import Match, Step
+from wye.players.model import Player
 from wye.records.export import seat_names
 
 TITLE = "Wye match"
@@ -25,7 +25,7 @@ def write(steps: Sequence[Step], players: Mapping[str, Player]) -> str:
 
 
 def outcome(match: Match) -> str:
-    """Such as "rings; won by seat 1; scores 2-3"."""
+    """Put the result into words, such as "rings; won by seat 1; scores 2-3"."""
     if (ending := match.ending) is None:
         return match.status
     if ending.status == "aborted":
@@ -43,6 +43,7 @@ def _header(match: Match, players: Mapping[str, Player], start: int) -> list[str
     setup = match.setup
     options = " ".join(f"{name}={str(value).lower()}" for name, value in setup.options.items())
     lines = [f"Game: {setup.game}", f"Options: {options}"]
+    lines += [f"Rules: {setup.rules}"] if setup.rules > 1 else []
     for index, (seat, name) in enumerate(zip(match.seats, seat_names(match, players), strict=True)):
         lines.append(f"Seat {index}: {label(seat, name)}".rstrip())
     if (clock := setup.clock) and clock.days:

@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from wye.domain import chain
-from wye.domain import events as ev
-from wye.domain.match import Match
+from wye.matches.model import chain
+from wye.matches.model import events as ev
+from wye.matches.model.match import Match
 from wye.records import keys
 from wye.records.export import FORMAT, Record
-from wye.records.reading import Unreadable
+from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.referee import Referee, Timed, Unsound
 
 __all__ = ["Unsound", "Verdict", "check_heads", "is_record", "verify"]
 
-_EXACT_INTEGERS = 2**53
 _FORMATS = re.compile("wye-record-[0-9]{1,4}")
 _FRAME = ("version", "at", "hash")
 
@@ -38,7 +37,7 @@ def is_record(document: Any) -> bool:
 
 
 def verify(document: Any, trusted: Collection[str] = (), heads: Collection[str] = ()) -> Verdict:
-    """Raises `Unreadable` if this is no record, and `Unsound` if it is a bad one.
+    """Check a record. Raises `Unreadable` if it cannot be judged, and `Unsound` if it is bad.
 
     `trusted` holds public keys, one of which must have signed. Each of `heads` must be in the chain.
     """
@@ -72,7 +71,7 @@ def check_heads(verdicts: Collection[Verdict], heads: Iterable[str]) -> None:
 
 
 def _unchain(events: list[Any]) -> tuple[list[Timed], Unsound | None]:
-    """The events up to the first that is malformed or breaks the chain, and what is wrong with that one."""
+    """Return the events up to the first that is malformed or breaks the chain, and what is wrong there."""
     log: list[Timed] = []
     head = chain.GENESIS
     for version, fields in enumerate(events, 1):
@@ -109,7 +108,7 @@ def _parse(fields: Any, version: int) -> Timed:
 def _is_exact(value: Any) -> bool:
     if isinstance(value, dict | list):
         return all(map(_is_exact, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, float) and not (isinstance(value, int) and abs(value) >= _EXACT_INTEGERS)
+    return not isinstance(value, float) and not (isinstance(value, int) and abs(value) >= EXACT_INTEGERS)
 
 
 def _check_summary(document: dict[str, Any], match: Match) -> Record:
@@ -133,7 +132,7 @@ def _check_summary(document: dict[str, Any], match: Match) -> Record:
     named = [seat.name for seat in match.seats]
     if len(record.names) != len(named) or (setup.imported and record.names != named):
         raise Unsound("the summary's `names` do not fit the seats")
-    if record.exported_at is not None and not match.at <= record.exported_at < _EXACT_INTEGERS:
+    if record.exported_at is not None and not match.at <= record.exported_at < EXACT_INTEGERS:
         raise Unsound("the time of the export does not follow that of the last event")
     return record
 
@@ -201,5 +200,5 @@ def _explain_chance(verdict: Verdict) -> None:
 
 
 def _printable(error: Exception) -> str:
-    """Messages can quote the file, which must not be able to steer a terminal."""
+    """Shorten a message and drop its control characters, since it can quote the file to a terminal."""
     return "".join(filter(str.isprintable, str(error)[:200]))

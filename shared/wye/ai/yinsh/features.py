@@ -39,7 +39,7 @@ PATTERNS = sorted(product(range(5), repeat=5), key=lambda pattern: _threatening(
 """Those that threaten a row come first."""
 
 # Group 2: for each ring its point and its number of moves, and the markers it can flip along each axis.
-MOST_MOVES, MOST_FLIPS = 27, 4
+MAX_MOVES, MAX_FLIPS = 27, 4
 
 # Group 3: each window that threatens a row, by its census and by who can reach its markers and its gaps.
 _THREATS = [(side, census(pattern)) for pattern in PATTERNS if (side := _threatening(pattern)) is not None]
@@ -50,8 +50,8 @@ THREAT_KIND = [_THREAT_KINDS.index(threat) for threat in _THREATS]
 SIZES = {
     "windows": 3 * len(PATTERNS),
     "spots": 2 * len(lines.SPOT_KINDS),
-    "moves": 2 * (MOST_MOVES + 1),
-    "flips": 2 * (MOST_FLIPS + 1) ** 2,
+    "moves": 2 * (MAX_MOVES + 1),
+    "flips": 2 * (MAX_FLIPS + 1) ** 2,
     "threats": 16 * len(_THREAT_KINDS),
 }
 OFFSETS = dict(zip(SIZES, accumulate(SIZES.values(), initial=0), strict=False))

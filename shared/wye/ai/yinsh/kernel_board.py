@@ -9,7 +9,7 @@ from wye.games.yinsh import board
 from wye.games.yinsh.state import YinshState
 
 COMPILED = not __file__.endswith(".py")
-MOST_ACTIONS = 160
+MAX_ACTIONS = 160
 """No ring sees more than 27 points."""
 
 # Bound again here so that they become C variables.
@@ -54,7 +54,7 @@ class Position:
         self.seat, self.mover, self.pool, self.blitz = state.seat, state.mover, state.pool, state.blitz
 
     def legal_actions(self) -> list[int]:
-        found = array("i", [0]) * MOST_ACTIONS
+        found = array("i", [0]) * MAX_ACTIONS
         return found[: self.generate(found, 0)].tolist()
 
     def generate(self, found: "array[int]", count: int) -> int:
@@ -210,7 +210,7 @@ class Position:
 
 def perft(position: Position, depth: int) -> int:
     """The number of sequences of exactly `depth` actions. Every action is applied, the last included."""
-    found = array("i", [0]) * (MOST_ACTIONS * depth)
+    found = array("i", [0]) * (MAX_ACTIONS * depth)
     return _perft(position, [Position() for _ in range(depth)], depth, found, 0) if depth else 1
 
 
@@ -224,7 +224,7 @@ def _perft(position: Position, spares: list[Position], depth: int, found: "array
 
 def playouts(state: YinshState, games: int, seed: int) -> list[int]:
     """Play to the end with uniformly random actions. Returns White's wins, Black's wins and the draws."""
-    start, position, found = Position(), Position(), array("i", [0]) * MOST_ACTIONS
+    start, position, found = Position(), Position(), array("i", [0]) * MAX_ACTIONS
     start.load(state)
     tally = [0, 0, 0]
     for _game in range(games):

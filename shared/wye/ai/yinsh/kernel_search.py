@@ -52,8 +52,8 @@ class Searcher:
         self.slots = 1 << min(18, max(8, int(most_nodes).bit_length() - 2))
         self.table = array("Q", [0]) * self.slots
         self.history = array("i", [0]) * (2 * ACTIONS)
-        self.actions = array("i", [0]) * (MAX_PLY * kernel_board.MOST_ACTIONS)
-        self.ranks = array("i", [0]) * (MAX_PLY * kernel_board.MOST_ACTIONS)
+        self.actions = array("i", [0]) * (MAX_PLY * kernel_board.MAX_ACTIONS)
+        self.ranks = array("i", [0]) * (MAX_PLY * kernel_board.MAX_ACTIONS)
         self.killers = array("i", [0]) * (2 * MAX_PLY)
         self.spares = [Position() for _ in range(MAX_PLY)]
 

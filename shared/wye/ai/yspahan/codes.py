@@ -46,7 +46,7 @@ DISTANCES = [board.distance(start, stop) for start in SPACES for stop in SPACES]
 TOUCHES = [SHOPS[shops[n]] if n < len(shops) else NOBODY for shops in board.ROAD.values() for n in (0, 1)]
 """Two shops for each space."""
 
-MOST_SWAPPED = 40
+MAX_SWAPPED = 40
 """The kernels consider no larger swap, which bounds their lists of actions."""
 
 NAMES = {
@@ -75,7 +75,7 @@ NAMES = {
     **{
         verb + n: f"pay:{goods}:{n}"
         for verb, goods in ((PAY_CAMELS, "camels"), (PAY_GOLD, "gold"))
-        for n in range(1, MOST_SWAPPED + 1)
+        for n in range(1, MAX_SWAPPED + 1)
     },
     **{
         BUILD + 4 * n + waived: f"build:{building}{ending}"

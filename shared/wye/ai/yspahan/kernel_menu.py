@@ -24,7 +24,7 @@ from wye.ai.yspahan.codes import (
     GOLD_ROW,
     HOIST,
     KEEP,
-    MOST_SWAPPED,
+    MAX_SWAPPED,
     NOCAMELS,
     NOGOLD,
     PAY_CAMELS,
@@ -154,8 +154,8 @@ def playable(position: Position, card: int) -> bool:
 
 
 def most_camels(position: Position, card: int) -> int:
-    return min(position.camels[position.player], MOST_SWAPPED if card == SWAP else 4 * (card == SELLCAMELS))
+    return min(position.camels[position.player], MAX_SWAPPED if card == SWAP else 4 * (card == SELLCAMELS))
 
 
 def most_gold(position: Position, card: int) -> int:
-    return min(position.gold[position.player], MOST_SWAPPED if card == SWAP else 10 * (card == SELLGOLD))
+    return min(position.gold[position.player], MAX_SWAPPED if card == SWAP else 10 * (card == SELLGOLD))

@@ -6,9 +6,9 @@ from wye.ai.yspahan.kernel_rules import Position
 from wye.ai.yspahan.kernel_turn import Planner
 from wye.ai.yspahan.reading import likeness
 
-MOST_CARDS = 3
+MAX_CARDS = 3
 """How many cards one plan may spend. The next decision plans afresh, so a turn can spend more."""
-MOST_LINES = 3000
+MAX_LINES = 3000
 
 
 @dataclass(slots=True)
@@ -28,7 +28,7 @@ def best_plans(
     """Up to `count` plans within `window` points of the best, best first, no two to one position."""
     seat, last_node = root.actor(), planner.nodes + nodes
     lines: list[tuple[float, list[int]]] = []
-    for cards in range(min(root.cards[seat], MOST_CARDS) + 1):
+    for cards in range(min(root.cards[seat], MAX_CARDS) + 1):
         lines += planner.lines(root, cards, window, last_node - planner.nodes, deadline)
         if planner.cut_short():
             break
@@ -36,7 +36,7 @@ def best_plans(
 
     plans: dict[tuple[object, ...], Plan] = {}
     position = Position()
-    for lead, line in lines[:MOST_LINES]:
+    for lead, line in lines[:MAX_LINES]:
         if len(plans) == count or lead < lines[0][0] - window:
             break
         position.copy_from(root)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from wye.records import reading
 from wye.records.importers import boardspace, documents, listing
-from wye.records.importers.transcript import Imported, settle
+from wye.records.importers.transcript import Imported, choose_rules
 
 __all__ = ["Imported", "read"]
 
@@ -14,7 +14,7 @@ _JSON = re.compile(r"\s*[\[{]")
 
 
 def read(data: bytes, game: str | None = None, options: Mapping[str, object] | None = None) -> Imported:
-    """The legal game in a file. `game` and `options` supply what the file leaves out. Raises `Refusal`."""
+    """Read the legal game in a file. `game` and `options` supply what the file leaves out."""
     text = reading.decode(data)
     reader = boardspace if _SGF.match(text) else documents if _JSON.match(text) else listing
-    return settle(reader.read(text), game, options or {})
+    return choose_rules(reader.read(text), game, options or {})

@@ -7,7 +7,7 @@ from wye.records.importers import notation
 from wye.records.importers.transcript import Transcript
 from wye.records.reading import Unreadable
 
-MOST_PROPERTIES = 100_000
+MAX_PROPERTIES = 100_000
 
 _TOKEN = re.compile(r"[\s;]*+(?:([A-Za-z0-9_-]*+)\s*+\[((?:[^\]\\]++|\\.)*+)\]|([^\s;]))", re.DOTALL)
 _POINT = re.compile(r"\b([a-k]) ([0-9]{1,2})\b")
@@ -32,9 +32,9 @@ def read(text: str) -> Transcript:
 
 
 def _properties(text: str) -> Iterator[tuple[int, str, str]]:
-    """The line, name and value of each. The order of the moves says all that the nodes do."""
+    """Yield the line, name and value of each property. Nodes add nothing to their order."""
     line, at, counted, brackets = 1, 0, 0, ""
-    for _ in range(MOST_PROPERTIES):
+    for _ in range(MAX_PROPERTIES):
         if not (token := _TOKEN.match(text, at)):
             if brackets != "()":
                 raise Unreadable("the file stops before the `)` that ends the game", line)
@@ -52,11 +52,11 @@ def _properties(text: str) -> Iterator[tuple[int, str, str]]:
             raise Unreadable(f"SGF has NAME[value] here, not {text[start : start + 20]!r}", line)
         else:
             yield line, name.upper(), re.sub(r"\\(.)", r"\1", value, flags=re.DOTALL)
-    raise Unreadable(f"the file has more than {MOST_PROPERTIES:,} properties", line)
+    raise Unreadable(f"the file has more than {MAX_PROPERTIES:,} properties", line)
 
 
 class _Game:
-    """Boardspace records what the mouse did, second thoughts included. This keeps what stood."""
+    """Works the moves out from what Boardspace records, which is each thing that the mouse did."""
 
     def __init__(self) -> None:
         self.transcript = Transcript(notation.GAME, options={})
@@ -144,6 +144,6 @@ class _Game:
         return True
 
     def _unconfirmed(self, seat: int) -> str:
-        """The last action, if it is this seat's and no `Done` has followed it."""
+        """Return the last action, if it is this seat's and no `Done` has followed it."""
         moves = self.transcript.moves
         return moves[-1].action if len(moves) > self._confirmed and moves[-1].seat == seat else ""

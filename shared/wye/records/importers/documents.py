@@ -48,7 +48,7 @@ def _from_record(document: dict[str, Any]) -> Transcript:
         record, match, *_ = verify.verify(document)
     except verify.Unsound as error:
         raise Unreadable(f"the record is not sound: {error}") from None
-    transcript = Transcript(record.game, options=dict(match.setup.options))
+    transcript = Transcript(record.game, options=dict(match.setup.options), rules=match.setup.rules)
     transcript.result = Move(None, text.outcome(match))
     for index, (seat, name) in enumerate(zip(match.seats, record.names, strict=True)):
         transcript.names[index] = text.label(seat, name)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from wye.records import text as export
 from wye.records.importers import notation
 from wye.records.importers.transcript import Move, Transcript
-from wye.records.reading import Unreadable
+from wye.records.reading import Unreadable, read_options
 
-MOST_LINES = 100_000
+MAX_LINES = 100_000
 
 _HEADER = re.compile(
-    r"(game|options|result|seat [0-3]|white|black|clock|date|imported|head) ?: ?(.*)", re.IGNORECASE
+    r"(game|options|rules|result|seat [0-3]|white|black|clock|date|imported|head) ?: ?(.*)", re.IGNORECASE
 )
 _ROW = re.compile(r"([0-9]{1,6}|-) [0-9:.]+ ([0-3]|chance) (\S+)(?: [0-9:.]+)?")
 _WORD = re.compile(r"(?P<number>[0-9]{1,6})[.)]|[^ ,;]+")
@@ -20,8 +20,8 @@ _SEATS = {"white": 0, "black": 1}
 
 
 def read(text: str) -> Transcript:
-    if text.count("\n") > MOST_LINES:
-        raise Unreadable(f"the file has more than {MOST_LINES:,} lines")
+    if text.count("\n") > MAX_LINES:
+        raise Unreadable(f"the file has more than {MAX_LINES:,} lines")
     transcript = Transcript()
     lines = [(number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
@@ -34,20 +34,8 @@ def read(text: str) -> Transcript:
     return transcript
 
 
-def read_options(settings: str, line: int | None = None) -> dict[str, object]:
-    """Settings like `players=3`, `blitz=true` or `preset=classic`, with commas or spaces between."""
-    options: dict[str, object] = {}
-    for setting in settings.lower().replace(",", " ").split():
-        name, equals, value = setting.partition("=")
-        if not equals:
-            raise Unreadable(f"an option is written like players=3, not {setting[:40]!r}", line)
-        is_number = re.fullmatch("[0-9]{1,9}", value)
-        options[name] = int(value) if is_number else {"true": True, "false": False}.get(value, value)
-    return options
-
-
 def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The lines of moves, in lower case and without comments. The others are noted in `transcript`."""
+    """Yield the lines of moves, in lower case and without comments. Headers go into `transcript`."""
     for number, line in lines:
         if not (header := _HEADER.fullmatch(line)):
             yield number, line.partition("#")[0].strip().lower().translate(_TYPOGRAPHY)
@@ -59,6 +47,10 @@ def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> It
             transcript.game, transcript.lines[name] = value, number
         elif name == "options":
             transcript.options, transcript.lines[name] = read_options(value, number), number
+        elif name == "rules":
+            if not re.fullmatch("[1-9][0-9]{0,3}", value):
+                raise Unreadable(f"`Rules:` takes the number of a version, not {value[:40]!r}", number)
+            transcript.rules = int(value)
         elif name == "result":
             transcript.result = Move(number, value.lower())
         elif name in _SEATS or name.startswith("seat"):

@@ -13,7 +13,7 @@ def row(one_end: str, other_end: str) -> str:
 
 
 def actions(word: str) -> list[str]:
-    """A row's ends may come in either order, and its ring with no space between: `xh9-h5xi9`."""
+    """Split a word into actions. A row's ends come in either order, and its ring may follow: `xh9-h5xi9`."""
     if found := _MOVE_AND_MORE.fullmatch(word):
         return [found[1], *actions(found[2])]
     if found := _ROW.fullmatch(word):

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wye import games
-from wye.domain import events as ev
-from wye.domain import imports
-from wye.domain.ids import id_from
-from wye.domain.match import Match, Step, evolve, walk
-from wye.domain.play import MOST_PLIES
-from wye.domain.refusals import Refusal
+from wye.core.ids import id_from
+from wye.core.refusals import Refusal
+from wye.matches.model import events as ev
+from wye.matches.model import imports
+from wye.matches.model.match import Match, Step, evolve, walk
+from wye.matches.model.play import MAX_PLIES
 from wye.records import text
 from wye.records.reading import Unreadable
 
@@ -24,7 +24,7 @@ FORFEITS: dict[str, ev.Forfeit] = {
     "idle": "idle",
 }
 STILL_HIDDEN = "a card is still hidden. Export the match again once it is over"
-_MOST_MOVES = MOST_PLIES + 100
+_MAX_MOVES = MAX_PLIES + 100
 _NO_SECRET = "0" * 64
 
 
@@ -42,6 +42,7 @@ class Transcript:
     likely_game: str | None = None
     """The game to take if the moves fit several."""
     options: dict[str, object] | None = None
+    rules: int | None = None
     names: dict[int, str] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     result: Move | None = None
@@ -50,8 +51,8 @@ class Transcript:
     """Where the file gives its `game` and its `options`."""
 
     def add(self, line: int | None, action: str, seat: int | None = None) -> None:
-        if len(self.moves) == _MOST_MOVES:
-            raise Unreadable(f"a match has at most {MOST_PLIES:,} actions", line)
+        if len(self.moves) == _MAX_MOVES:
+            raise Unreadable(f"a match has at most {MAX_PLIES:,} actions", line)
         self.moves.append(Move(line, action.strip().lower(), seat))
 
 
@@ -84,7 +85,7 @@ class Imported:
         return events
 
     def steps(self) -> list[Step]:
-        """A match that no server holds. Its id comes from the game, so one game always gives one record."""
+        """Make a match that no server holds. Its id comes from the game, so one game gives one record."""
         played = [self.game.name, dict(self.options), [move.action for move in self.transcript.moves]]
         return walk(None, self.events(id_from(json.dumps(played).encode()), _NO_SECRET), 0)
 
@@ -95,7 +96,7 @@ class _Misfit(Unreadable):
         self.fitted = fitted
 
 
-def settle(transcript: Transcript, game: str | None, options: Mapping[str, object]) -> Imported:
+def choose_rules(transcript: Transcript, game: str | None, options: Mapping[str, object]) -> Imported:
     """Choose the rules. What neither the file nor the caller states is taken only if nothing else fits."""
     game, stated, game_line = _plain(game), _plain(transcript.game), transcript.lines.get("game")
     if game and stated not in ("", game):
@@ -107,7 +108,7 @@ def settle(transcript: Transcript, game: str | None, options: Mapping[str, objec
     faults: list[Unreadable] = []
     for name in [game] if game else games.names():
         try:
-            fits.append(_fit(transcript, games.get(name), options))
+            fits.append(_fit(transcript, games.get(name, transcript.rules), options))
         except games.UnknownGame as error:
             faults.append(Unreadable(str(error), game_line))
         except games.BadOptions as error:
@@ -124,7 +125,7 @@ def settle(transcript: Transcript, game: str | None, options: Mapping[str, objec
 
 
 def _plain(name: str | None) -> str:
-    """A game's title will do for its name: Yoté, in any Unicode form, is yote."""
+    """Reduce a game's title to its name: Yoté, in any Unicode form, is yote."""
     letters = unicodedata.normalize("NFKD", (name or "")[:100]).strip().lower()
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -133,9 +134,8 @@ def _fit(transcript: Transcript, game: games.Game, given: Mapping[str, object]) 
     fits: list[Imported] = []
     faults: list[Unreadable] = []
     for options in _option_sets(game, transcript.options, given):
-        candidate = Imported(transcript, game, options)
         try:
-            candidate.events(id_from(b""), _NO_SECRET)
+            candidate = _under_oldest_rules(transcript, game, options)
         except _Misfit as misfit:
             faults.append(misfit)
             continue
@@ -143,16 +143,30 @@ def _fit(transcript: Transcript, game: games.Game, given: Mapping[str, object]) 
             return candidate
         fits.append(candidate)
     if len(fits) > 1:
-        raise _Misfit(f"the actions fit {game.title} with several options. Name them", None, _MOST_MOVES)
+        raise _Misfit(f"the actions fit {game.title} with several options. Name them", None, _MAX_MOVES)
     if not fits:
         raise _furthest(faults, game_known=True)
     return fits[0]
 
 
+def _under_oldest_rules(transcript: Transcript, game: games.Game, options: games.Options) -> Imported:
+    """Play the moves under the version of the rules that the file states, or else the oldest that fits."""
+    faults: list[Unreadable] = []
+    for version in [transcript.rules] if transcript.rules else range(1, game.oldest_rules(options) + 1):
+        candidate = Imported(transcript, games.get(game.name, version), options)
+        try:
+            candidate.events(id_from(b""), _NO_SECRET)
+        except _Misfit as misfit:
+            faults.append(misfit)
+        else:
+            return candidate
+    raise _furthest(faults, game_known=True)
+
+
 def _option_sets(
     game: games.Game, stated: Mapping[str, object] | None, given: Mapping[str, object]
 ) -> Iterator[games.Options]:
-    """The defaults first. If the file has no options, then each other preset and number of players."""
+    """Yield the options to try: the defaults, then if the file has none each preset and table size."""
     seen = [game.resolve({**(stated or {}), **given})]
     yield seen[0]
     if stated is not None:
@@ -180,7 +194,7 @@ def _furthest(faults: list[Unreadable], *, game_known: bool) -> Unreadable:
 
 
 def _must_pass(match: Match, seat: int) -> bool:
-    """A file that names the seats may leave a forced pass out."""
+    """Return whether a forced pass comes before this seat, which a file that names seats may leave out."""
     return match.to_act not in (None, seat) and match.state.legal_actions() == ["pass"]
 
 

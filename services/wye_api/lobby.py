@@ -1,0 +1,148 @@
+"""Finding opponents, and hearing of all that concerns you."""
+
+from typing import Annotated, Literal
+
+from flask import Response
+from msgspec import Meta, Struct
+
+from wye.core import ids
+from wye.lobby import model as lobby
+from wye.lobby.service import LobbyService
+from wye.lobby.stream import Overview, PlayerStreams
+from wye.matches.model.events import Clock
+from wye.matches.model.view import View
+from wye.matches.service.stream import Progress
+from wye_api.matches import Event, Terms
+from wye_http import sse
+from wye_http.call import Call
+from wye_http.endpoint import EVENT_STREAM
+from wye_http.inputs import Query, flag, integer, pattern
+from wye_http.routes import Routes
+
+api = Routes(__name__)
+
+MAX_WATCHED = 50
+
+
+class NewTicket(Terms):
+    bots = flag("Whether bot accounts may sit at your table.", default=True)
+    ai_after = integer(
+        0, 3600, "Seconds after which an AI of your level takes the empty seats.", load_default=None
+    )
+
+
+class Watching(Query):
+    watch = pattern(
+        f"({ids.PATTERN}(,{ids.PATTERN}){{0,{MAX_WATCHED - 1}}})?",
+        "Ids of other matches to hear of, with commas between.",
+        load_default="",
+    )
+
+
+class Ticket(Struct):
+    """A request to be paired."""
+
+    id: str
+    status: lobby.Status
+    match: str | None
+    game: str
+    options: dict[str, bool | int | str]
+    clock: Clock | None
+    rated: Annotated[bool, Meta(description="False for a guest, whatever was asked.")]
+    bots: bool
+    ai_after: int | None
+    created_at: int
+
+    @classmethod
+    def of(cls, state: lobby.TicketState) -> "Ticket":
+        ticket, terms = state.ticket, state.ticket.terms
+        wishes = (terms.game, terms.options, terms.clock, terms.rated, ticket.bots, ticket.ai_after)
+        return cls(ticket.id, state.status, state.match, *wishes, ticket.created_at)
+
+
+class TicketList(Struct):
+    tickets: list[Ticket]
+
+
+class Snapshot(Struct, tag="snapshot"):
+    """Your waiting and running matches, your invitations and tickets, and the matches that you watch."""
+
+    matches: list[View]
+    tickets: list[Ticket]
+
+
+class MatchChanged(Struct, tag="match"):
+    """A match has changed. If `events` does not follow on from the version you have, fetch those between."""
+
+    match: View
+    events: list[Event]
+    asks: Annotated[
+        Literal["turn", "invitation"] | None,
+        Meta(description="What the match now wants of you, if anything."),
+    ]
+
+
+class TicketChanged(Struct, tag="ticket"):
+    ticket: Ticket
+
+
+def _ticket_again(call: Call, tickets: LobbyService, outcome: str) -> Ticket:
+    return Ticket.of(tickets.state(call.caller.me.id, outcome))
+
+
+@api.route("POST", "/v1/tickets", body=NewTicket(), status=201, again=_ticket_again)
+def create_ticket(call: Call, tickets: LobbyService) -> Ticket:
+    """Ask to be paired.
+
+    A ticket expires after a minute in which you neither read it nor had /v1/me/stream open. One with days for
+    each turn waits a day without you. Your first pairing cancels your other tickets.
+    """
+    return Ticket.of(tickets.queue(call.caller, **call.body))
+
+
+@api.route("DELETE", "/v1/tickets/{ticket_id}", again=_ticket_again)
+def cancel_ticket(call: Call, tickets: LobbyService, ticket_id: str) -> Ticket:
+    """Cancel a ticket.
+
+    If a pairing came first, the reply says `matched`.
+    """
+    return Ticket.of(tickets.cancel(call.caller.me.id, ticket_id))
+
+
+@api.route("GET", "/v1/tickets", auth="required")
+def list_tickets(call: Call, tickets: LobbyService) -> TicketList:
+    """List your waiting tickets."""
+    tickets.mark_present(call.caller.me.id)
+    return TicketList(list(map(Ticket.of, tickets.waiting_tickets(call.caller.me.id))))
+
+
+@api.route("GET", "/v1/tickets/{ticket_id}", auth="required")
+def get_ticket(call: Call, tickets: LobbyService, ticket_id: str) -> Ticket:
+    """See a ticket."""
+    tickets.mark_present(call.caller.me.id)
+    return Ticket.of(tickets.state(call.caller.me.id, ticket_id))
+
+
+@api.route(
+    "GET",
+    "/v1/me/stream",
+    query=Watching(),
+    reply=Snapshot | MatchChanged | TicketChanged,
+    media=(EVENT_STREAM,),
+)
+def follow_me(call: Call, streams: PlayerStreams) -> Response:
+    """Follow all that concerns you.
+
+    Server-sent events. A snapshot comes first, and again if something may have been missed. With no token, it
+    follows only the matches in `watch`.
+    """
+    viewer, watched = call.caller.id, [match_id for match_id in call.query["watch"].split(",") if match_id]
+
+    def to_frame(message: Overview | Progress | lobby.TicketState) -> bytes:
+        if isinstance(message, Overview):
+            return sse.frame(Snapshot(message.matches, list(map(Ticket.of, message.tickets))))
+        if isinstance(message, Progress):
+            return sse.frame(MatchChanged(message.view, message.events, message.view.asks_of(viewer)))
+        return sse.frame(TicketChanged(Ticket.of(message)))
+
+    return sse.respond(call, streams.follow(viewer, watched), to_frame)

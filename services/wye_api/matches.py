@@ -1,0 +1,221 @@
+"""Creating, playing and watching matches."""
+
+from typing import Annotated, Any
+
+from flask import Response
+from marshmallow import ValidationError, fields, post_load, validate, validates_schema
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from wye.core import ids
+from wye.matches.model import chance
+from wye.matches.model import events as ev
+from wye.matches.model.seating import SeatWish
+from wye.matches.model.view import View
+from wye.matches.service.commands import MatchCommands
+from wye.matches.service.queries import MatchQueries
+from wye.matches.service.stream import MatchStreams, Progress
+from wye_http import inputs, sse
+from wye_http.call import Call
+from wye_http.endpoint import EVENT_STREAM
+from wye_http.inputs import Body, Query, flag, integer, one_of, pattern, text
+from wye_http.routes import Routes
+
+api = Routes(__name__)
+
+_COUNT = 2**31
+
+Event = Annotated[
+    dict[str, Any],
+    Meta(
+        description="One event, masked for the viewer. The page on records describes each type.",
+        extra_json_schema={
+            "required": ["version", "at", "type", "hash"],
+            "properties": {
+                "version": {"type": "integer"},
+                "at": {"type": "integer"},
+                "type": {"type": "string"},
+                "hash": {"type": "string"},
+                "ply": {"type": "integer"},
+                "seat": {"type": "integer"},
+                "action": {"type": "string"},
+                "text": {"type": "string", "description": "The action in words."},
+            },
+        },
+    ),
+]
+
+
+class TimeControl(Body):
+    """Either `initial` with an optional `increment`, or `days`."""
+
+    initial = integer(1, 86_400, "Seconds on each clock at the start.")
+    increment = integer(0, 3600, "Seconds added after each turn.")
+    days = integer(1, 14, "Days for each turn.")
+
+    @validates_schema
+    def _one_kind(self, clock: dict[str, int], **_: Any) -> None:
+        if clock.keys() not in ({"initial"}, {"initial", "increment"}, {"days"}):
+            raise ValidationError("Give `initial` and `increment` in seconds, or `days` alone.")
+
+    @post_load
+    def _make(self, clock: dict[str, int], **_: Any) -> ev.Clock:
+        return ev.Clock(**clock) if "days" in clock else ev.Clock(**{"increment": 0, **clock})
+
+
+class Terms(Body):
+    game = text("A name from /v1/games.", required=True)
+    options = fields.Dict(load_default=dict, metadata={"description": "The game's options, or a `preset`."})
+    clock = fields.Nested(TimeControl, load_default=None)
+    rated = flag("Whether the match should count for ratings.")
+
+
+class SeatRequest(Body):
+    kind = one_of(("me", "open", "invite", "ai"), "Who is to sit here.", required=True)
+    player = pattern(ids.PATTERN, "The id of the player to invite.")
+    level = integer(1, 8, "The AI's strength; 3 if not given.")
+
+    @validates_schema
+    def _fits_kind(self, seat: dict[str, Any], **_: Any) -> None:
+        if ("player" in seat) != (seat["kind"] == "invite"):
+            raise ValidationError("An `invite` seat names a `player`, and no other does.")
+        if "level" in seat and seat["kind"] != "ai":
+            raise ValidationError("Only an `ai` seat has a `level`.")
+
+    @post_load
+    def _make(self, seat: dict[str, Any], **_: Any) -> SeatWish:
+        return SeatWish(**seat)
+
+
+class NewMatch(Terms):
+    seats = fields.List(fields.Nested(SeatRequest), required=True, validate=validate.Length(max=16))
+    shuffle = flag("Draw the order of the seats at random.")
+    private = flag("Keep the match out of public lists. Anybody who has its id can watch or join.")
+
+
+class Action(Body):
+    action = text("In the game's notation. Letter case and surrounding space are forgiven.", required=True)
+    ply = integer(0, _COUNT, "The `ply` of the view that this action answers.", required=True)
+    nonce = pattern(chance.NONCE_PATTERN, "Your own randomness, mixed into later dice.", load_default=None)
+
+
+class Position(Query):
+    min_version = integer(0, _COUNT, "Wait up to two seconds for this version.", strict=False, load_default=0)
+    ply = integer(0, _COUNT, "Show the position after this many actions.", strict=False)
+
+
+class After(Query):
+    after = integer(0, _COUNT, "Leave out the events up to this version.", strict=False, load_default=0)
+
+
+class EventsWanted(After):
+    limit = integer(1, 1000, "The most events to give.", strict=False, load_default=1000)
+
+
+class EventPage(Struct):
+    events: list[Event]
+    next: Annotated[int | None, Meta(description="Pass it as `after` for the next page. Null on the last.")]
+
+
+class MatchMessage(View, frozen=True):
+    """A view, with the events since the stream's last message."""
+
+    events: list[Event]
+    end: Annotated[bool, Meta(description="True in the last message, which has the result.")]
+
+
+def view_again(call: Call, matches: MatchQueries, outcome: str) -> View:
+    """Answer a repeated command with the present view of the match that it first answered with."""
+    return matches.view(outcome, call.caller.id)
+
+
+@api.route("POST", "/v1/matches", body=NewMatch(), status=201, again=view_again)
+def create_match(call: Call, matches: MatchCommands) -> View:
+    """Create a match."""
+    return matches.create(call.caller, **call.body)
+
+
+@api.route("POST", "/v1/matches/{match_id}/join", again=view_again)
+def join(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Take a seat.
+
+    The match starts with its last seat.
+    """
+    return matches.join(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/leave", again=view_again)
+def leave(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Leave a table before the start.
+
+    This also declines an invitation. If the creator leaves, the match is cancelled.
+    """
+    return matches.leave(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/actions", body=Action(), again="rerun")
+def act(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Play an action.
+
+    403: not your seat or turn. 409: wrong `ply`, or not in play. 422: illegal. The same action for the same
+    ply can be sent again at any time, and is not played twice.
+    """
+    return matches.act(call.caller, match_id, **call.body)
+
+
+@api.route("POST", "/v1/matches/{match_id}/resign", again=view_again)
+def resign(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Resign."""
+    return matches.resign(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/draw", again=view_again)
+def offer_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Offer a draw, or accept the one on offer."""
+    return matches.offer_draw(call.caller, match_id)
+
+
+@api.route("DELETE", "/v1/matches/{match_id}/draw", again=view_again)
+def decline_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Decline a draw."""
+    return matches.decline_draw(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/rematch", again=view_again)
+def rematch(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Offer a rematch, or accept the one on offer.
+
+    The reply is the new match: the same terms, with the seats rotated and the others invited.
+    """
+    return matches.rematch(call.caller, match_id)
+
+
+@api.route("GET", "/v1/matches/{match_id}", query=Position())
+def get_match(call: Call, matches: MatchQueries, match_id: str) -> View:
+    """See a match."""
+    return matches.view(match_id, call.caller.id, **call.query)
+
+
+@api.route("GET", "/v1/matches/{match_id}/events", query=EventsWanted())
+def list_events(call: Call, matches: MatchQueries, match_id: str) -> EventPage:
+    """Read its history."""
+    return EventPage(*matches.events(match_id, call.caller.id, **call.query))
+
+
+@api.route("GET", "/v1/matches/{match_id}/stream", query=After(), reply=MatchMessage, media=(EVENT_STREAM,))
+def follow_match(call: Call, streams: MatchStreams, match_id: str) -> Response:
+    """Follow a match.
+
+    Server-sent events whose `id` is the version. Send `Last-Event-ID` to resume without gap or repeat. A
+    stream that closes before a message with `end` was cut off.
+    """
+    resume = {"after": call.request.headers.get("Last-Event-ID") or call.query["after"]}
+    after = inputs.check(After(), resume)["after"]
+    if streams.has_ended_by(match_id, after):
+        return Response(status=204)  # Tells a browser's EventSource to stop reconnecting.
+    return sse.respond(call, streams.follow(match_id, call.caller.id, after), _frame)
+
+
+def _frame(progress: Progress) -> bytes:
+    view, events = progress
+    return sse.frame(MatchMessage(*astuple(view), events, view.over), cursor=view.version)  # type: ignore[call-arg]

@@ -1,0 +1,205 @@
+"""Players, their accounts and their tokens."""
+
+from typing import Annotated, Any
+
+from marshmallow import ValidationError, fields, validate, validates_schema
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from wye.players.directory import PlayerDirectory
+from wye.players.model import Player, Token
+from wye.players.service import AccountService
+from wye.ratings.service import RatingService
+from wye_api.ratings import Rating
+from wye_http.call import Call
+from wye_http.inputs import Body, Query, flag, text
+from wye_http.routes import Routes
+
+api = Routes(__name__)
+
+_NAME = "In any script, and unique whatever its case or Unicode form."
+_BOT = "Mark the account as played by a program. This cannot be undone."
+MAX_PASSWORD_LENGTH = 1024
+MIN_PASSWORD_LENGTH = 8
+
+
+def _new_password(**more: Any) -> fields.String:
+    return fields.String(validate=validate.Length(MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH), **more)
+
+
+class NewPlayer(Body):
+    """Empty for a guest."""
+
+    name = text(_NAME, 200)
+    password = _new_password()
+    bot = flag(_BOT)
+    club_code = text("Needed where /v1/server says so.", 1024, load_default="")
+
+    @validates_schema
+    def _both_or_neither(self, body: dict[str, Any], **_: Any) -> None:
+        if ("name" in body) != ("password" in body):
+            raise ValidationError("Give both `name` and `password`, or neither to play as a guest.")
+
+
+class NewAccount(Body):
+    name = text(_NAME, 200, required=True)
+    password = _new_password(required=True)
+    bot = flag(_BOT)
+
+
+class SignIn(Body):
+    name = text("In any letter case.", 200, required=True)
+    password = text("The account's password.", MAX_PASSWORD_LENGTH, required=True)
+
+
+class Confirmation(Body):
+    password = text("Your present password. A guest has none.", MAX_PASSWORD_LENGTH, load_default="")
+
+
+class NewPassword(Confirmation):
+    new_password = _new_password(required=True)
+
+
+class NewToken(Body):
+    name = text("To tell your tokens apart.", required=True)
+
+
+class ByName(Query):
+    name = text("In any letter case.", 200, required=True)
+
+
+class Profile(Struct):
+    id: str
+    name: str
+    guest: bool
+    bot: bool
+    banned: bool
+    created_at: int
+    ratings: list[Rating]
+
+
+class Session(Profile):
+    token: Annotated[str, Meta(description="MaskedEvent only now. Send it as `Authorization: Bearer TOKEN`.")]
+
+
+class PlayerList(Struct):
+    players: list[Profile]
+
+
+class IssuedToken(Token, frozen=True):
+    token: Annotated[str, Meta(description="MaskedEvent only now.")]
+
+
+class TokenList(Struct):
+    tokens: list[Token]
+
+
+@api.route("GET", "/v1/players/{player_id}", auth="none")
+def get_player(call: Call, players: PlayerDirectory, ratings: RatingService, player_id: str) -> Profile:
+    """See a player."""
+    return _profile(players.get(player_id), ratings)
+
+
+@api.route("GET", "/v1/players", query=ByName(), auth="none")
+def find_player(call: Call, players: PlayerDirectory, ratings: RatingService) -> PlayerList:
+    """Find the player with a name."""
+    player = players.find_by_name(call.query["name"])
+    return PlayerList([_profile(player, ratings)] if player else [])
+
+
+@api.route("GET", "/v1/me", auth="required")
+def get_me(call: Call, ratings: RatingService) -> Profile:
+    """See who your token says you are."""
+    return _profile(call.caller.me, ratings)
+
+
+@api.route("POST", "/v1/players", body=NewPlayer(), auth="none", status=201)
+def sign_up(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
+    """Become a player."""
+    return _session(*accounts.sign_up(call.caller, **call.body), ratings)
+
+
+@api.route("POST", "/v1/sessions", body=SignIn(), auth="none", status=201)
+def sign_in(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
+    """Sign in."""
+    return _session(*accounts.sign_in(call.caller, **call.body), ratings)
+
+
+@api.route("DELETE", "/v1/sessions/current")
+def sign_out(call: Call, accounts: AccountService) -> None:
+    """Sign out, which revokes the token you send."""
+    accounts.sign_out(call.caller)
+
+
+@api.route("POST", "/v1/me/account", body=NewAccount(), again=get_me)
+def take_name(
+    call: Call, accounts: AccountService, players: PlayerDirectory, ratings: RatingService
+) -> Profile:
+    """Take a name and password.
+
+    A guest keeps their id, token and matches.
+    """
+    accounts.take_name(call.caller, **call.body)
+    return _profile(players.get(call.caller.me.id), ratings)
+
+
+@api.route("POST", "/v1/me/password", body=NewPassword())
+def change_password(call: Call, accounts: AccountService) -> None:
+    """Change your password.
+
+    Your other sessions end. API tokens stay.
+    """
+    accounts.change_password(call.caller, **call.body)
+
+
+@api.route("POST", "/v1/me/bot", again=get_me)
+def become_bot(
+    call: Call, accounts: AccountService, players: PlayerDirectory, ratings: RatingService
+) -> Profile:
+    """Mark your account as a bot, for good."""
+    accounts.become_bot(call.caller.me.id)
+    return _profile(players.get(call.caller.me.id), ratings)
+
+
+@api.route("DELETE", "/v1/me", body=Confirmation())
+def erase_me(call: Call, accounts: AccountService) -> None:
+    """Erase your account.
+
+    You resign the matches that you are in. Their history stays, without your name.
+    """
+    accounts.erase(call.caller, call.body["password"])
+
+
+@api.route("GET", "/v1/me/tokens", auth="required")
+def list_tokens(call: Call, accounts: AccountService) -> TokenList:
+    """List your sessions and API tokens."""
+    return TokenList(accounts.tokens(call.caller.me.id))
+
+
+def _token_again(call: Call, accounts: AccountService, outcome: str) -> IssuedToken:
+    return _issued(*accounts.renew_token(call.caller, outcome))
+
+
+@api.route("POST", "/v1/me/tokens", body=NewToken(), status=201, again=_token_again)
+def create_token(call: Call, accounts: AccountService) -> IssuedToken:
+    """Make an API token."""
+    return _issued(*accounts.create_token(call.caller, call.body["name"]))
+
+
+@api.route("DELETE", "/v1/me/tokens/{token_id}")
+def revoke_token(call: Call, accounts: AccountService, token_id: str) -> None:
+    """Revoke a token."""
+    accounts.revoke_token(call.caller, token_id)
+
+
+def _profile(player: Player, ratings: RatingService) -> Profile:
+    rated = [Rating.of(pool, standing) for pool, standing in ratings.standings(player).items()]
+    return Profile(player.id, player.name, player.guest, player.bot, player.banned, player.created_at, rated)
+
+
+def _session(player: Player, token: str, ratings: RatingService) -> Session:
+    return Session(*astuple(_profile(player, ratings)), token)  # type: ignore[call-arg]
+
+
+def _issued(token: Token, secret: str) -> IssuedToken:
+    return IssuedToken(token.id, token.kind, token.name, token.created_at, secret)

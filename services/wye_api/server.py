@@ -1,0 +1,119 @@
+"""What this server offers, and how it is."""
+
+from functools import cache
+from typing import Annotated, Any
+
+from flask import Response
+from msgspec import Meta, Struct
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+import wye_api
+from wye import __version__, ai, games
+from wye.core.settings import Settings
+from wye.operations.health import HealthService, notes
+from wye.operations.metrics import MetricsService
+from wye_http import openapi, problems
+from wye_http.call import Call
+from wye_http.reference import page
+from wye_http.routes import Routes
+
+api = Routes(__name__)
+
+
+class GameInfo(Struct):
+    name: str
+    title: str
+    rules_version: int
+    seat_counts: list[int]
+    has_chance: bool
+    options: Annotated[dict[str, Any], Meta(description="The JSON Schema of the game's options.")]
+    presets: dict[str, dict[str, bool | int | str]]
+    endings: dict[str, str]
+
+
+class GameList(Struct):
+    games: list[GameInfo]
+
+
+class ServerInfo(Struct):
+    version: str
+    time: int
+    compiled: Annotated[dict[str, bool], Meta(description="Whether each game's AI runs as machine code.")]
+    club_code_needed: Annotated[bool, Meta(description="Whether signing up takes a `club_code`.")]
+    notes: Annotated[list[str], Meta(description="What the operator should know.")]
+
+
+class Health(Struct):
+    status: str
+
+
+@api.route("GET", "/v1/games", auth="none")
+def list_games(call: Call) -> GameList:
+    """List the games, with their options."""
+    return GameList([_describe(games.get(name)) for name in games.names()])
+
+
+@api.route("GET", "/v1/server", auth="none")
+def get_server(call: Call, settings: Settings, health: HealthService) -> ServerInfo:
+    """See this server's version and settings."""
+    compiled = ai.compiled()
+    return ServerInfo(__version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled))
+
+
+@api.route("GET", "/healthz", auth="none")
+def get_health(call: Call) -> Health:
+    """Check that this process answers."""
+    return Health("ok")
+
+
+@api.route("GET", "/readyz", auth="none", reply=Health)
+def get_readiness(call: Call, health: HealthService) -> Health | Response:
+    """Check that a match can be played.
+
+    A 503 says why not.
+    """
+    if troubles := health.troubles():
+        return problems.problem(503, "not_ready", " ".join(troubles), {"Retry-After": "1"})
+    return Health("ready")
+
+
+@api.route("GET", "/metrics", auth="none", media=("text/plain",))
+def get_metrics(call: Call, metrics: MetricsService) -> Response:
+    """Read the Prometheus metrics."""
+    return Response(metrics.render(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@api.route("GET", "/openapi.json", auth="none")
+def get_openapi(call: Call) -> dict[str, Any]:
+    """Read this description."""
+    return document()
+
+
+@api.route("GET", "/docs", auth="none", media=("text/html",))
+def get_reference(call: Call) -> Response:
+    """Read this description as a page."""
+    html, policy = _reference_page()
+    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": policy})
+
+
+@cache
+def document() -> dict[str, Any]:
+    return openapi.document(wye_api.endpoints())
+
+
+@cache
+def _reference_page() -> page.Page:
+    return page.render(document())
+
+
+def _describe(game: games.Game) -> GameInfo:
+    return GameInfo(
+        name=game.name,
+        title=game.title,
+        rules_version=game.rules_version,
+        seat_counts=list(game.seat_counts),
+        has_chance=game.has_chance,
+        options=game.options_schema(),
+        presets={name: dict(options) for name, options in game.presets.items()},
+        endings=dict(game.endings),
+    )

@@ -1,0 +1,30 @@
+"""What `wye audit`, `rebuild`, `backup` and `restore` print while they go through every match."""
+
+import sys
+from collections.abc import Iterable
+
+import click
+from tqdm import tqdm
+
+from wye.core.services import Finding
+from wye.operations.service import Progress
+
+
+def progress(doing: str, total: int) -> Progress:
+    """Make a bar on standard error. In a log file it moves only twice a minute."""
+    interval = 0.1 if sys.stderr.isatty() else 30
+    return lambda items: tqdm(items, doing, total, unit=" matches", mininterval=interval)
+
+
+def report(findings: Iterable[Finding]) -> int:
+    """Print each finding as it comes, and return their number."""
+    found = 0
+    for finding in findings:
+        with tqdm.external_write_mode():
+            click.echo(f"{finding.subject}: {finding.fault}.")
+        found += 1
+    return found
+
+
+def counted(count: int, one: str = "match", many: str = "matches") -> str:
+    return f"{count:,} {one if count == 1 else many}"

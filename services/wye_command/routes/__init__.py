@@ -1,1 +1,0 @@
-"""One module a feature. Each function that `serves` an endpoint is found by `make_app`."""

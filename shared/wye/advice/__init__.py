@@ -1,0 +1,1 @@
+"""Hints during play, and analyses of matches that are over."""

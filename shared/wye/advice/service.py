@@ -1,0 +1,120 @@
+"""Asking for hints and analyses, working them out, and reading them."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from wye import ai
+from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over
+from wye.advice.store import AdviceStore
+from wye.ai.analysis import Analysis, analyse
+from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
+from wye.matches.model import events as ev
+from wye.matches.model.match import Match, Step
+from wye.matches.service import ai_seats
+from wye.matches.service.queries import MatchQueries
+from wye.players.model import Caller
+from wye.storage.broker import Broker
+from wye.storage.rate_limits import RateLimit, RateLimiter
+from wye.storage.store import Store
+
+HINTS = RateLimit("hints", each="600/hour", address="3000/hour")
+ANALYSES = RateLimit("analyses", each="60/hour", address="300/hour")
+_MAX_ATTEMPTS = 3
+_HINTS_AT_ONCE, _ANALYSES_AT_ONCE = 100, 32
+_HINT_AGAIN_MS, _ANALYSIS_AGAIN_MS = 5000, 60_000
+_POLL_SECONDS = 0.1
+
+
+class AdviceService:
+    hint_seconds = ai_seats.MAX_SECONDS
+    analysis_seconds = 12.0
+    """The CPU time for one whole match."""
+
+    def __init__(
+        self, store: Store, broker: Broker, limiter: RateLimiter, log: MatchLog, queries: MatchQueries
+    ) -> None:
+        self.jobs, self._clock = AdviceStore(store), store.clock
+        self._broker, self._limiter, self._log, self._queries = broker, limiter, log, queries
+
+    def ask_hint(self, caller: Caller, match_id: str) -> Hint:
+        self._ask(caller, self._hint_job(caller, match_id), HINTS)
+        return self.hint(caller, match_id)
+
+    def hint(self, caller: Caller, match_id: str, wait_seconds: float = 0) -> Hint:
+        """Return the hint for the caller's turn, waiting a while if it is being worked out."""
+        job, until = self._hint_job(caller, match_id), self._clock.monotonic() + wait_seconds
+        while (read := self._read(job))[0] == "pending" and self._clock.monotonic() < until:
+            self._clock.sleep(_POLL_SECONDS)
+        status, answer = read
+        return Hint(status, job.ply, **(msgspec.json.decode(answer) if answer else {}))
+
+    def ask_analysis(self, caller: Caller, match_id: str) -> Review:
+        require_over(self._log.load(match_id))
+        self._ask(caller, Job("analysis", match_id), ANALYSES)
+        return self.analysis(match_id)
+
+    def analysis(self, match_id: str) -> Review:
+        self._queries.projection(match_id)  # Refuses an unknown match.
+        status, answer = self._read(Job("analysis", match_id))
+        return Review(status, msgspec.json.decode(answer, type=Analysis) if answer else None)
+
+    def claim_jobs(self) -> Iterator[Job]:
+        """Yield the jobs that need a task. Each stays until it is done, so a lost task is sent again."""
+        for job in self.jobs.asked("hint", _HINTS_AT_ONCE):
+            if self._broker.try_lock(_name(job), _HINT_AGAIN_MS):
+                yield job
+        for job in self.jobs.asked("analysis", _ANALYSES_AT_ONCE):
+            if not self._broker.queue_length("analyse") and self._broker.try_lock(
+                _name(job), _ANALYSIS_AGAIN_MS
+            ):
+                yield job
+
+    def work_out_hint(self, match_id: str, ply: int) -> None:
+        self._work_out(Job("hint", match_id, ply), lambda steps: self._hint_for(steps[-1].after, ply))
+
+    def work_out_analysis(self, match_id: str) -> None:
+        self._work_out(Job("analysis", match_id), self._analysis_of)
+
+    def _hint_job(self, caller: Caller, match_id: str) -> Job:
+        require_hint_allowed(match := self._log.load(match_id), caller.me.id)
+        return Job("hint", match_id, match.ply)
+
+    def _ask(self, caller: Caller, job: Job, limit: RateLimit) -> None:
+        if self._read(job)[0] == "none":
+            self._limiter.hit(limit, caller.id, caller.address)
+            self.jobs.ask(job)
+
+    def _read(self, job: Job) -> tuple[Status, bytes | None]:
+        # A job is dropped after its answer is stored, so the job must be looked for first.
+        asked, answer = self.jobs.is_asked(job), self.jobs.answer(job)
+        return "done" if answer else "pending" if asked else "none", answer
+
+    def _work_out(self, job: Job, work: Callable[[list[Step]], object]) -> None:
+        answer = None
+        if self._read(job)[0] == "pending":
+            # The log is read first, so that an outage is not taken for work that kills its process.
+            with contextlib.suppress(UnknownMatch, BrokenLog):
+                steps = self._log.history(job.match)
+                with self._broker.attempt(_name(job)) as number:
+                    answer = work(steps) if number <= _MAX_ATTEMPTS else None
+        self.jobs.finish(job, None if answer is None else msgspec.json.encode(answer))
+
+    def _hint_for(self, match: Match, ply: int) -> object:
+        if match.ply != ply or match.ending:
+            return None
+        # Not seeded from the secret, so that a hint depends only on what its player can see.
+        advice = ai.advise(match.state, ai.LEVELS[-1], self.hint_seconds, seed=ply)
+        return {"action": advice.action, "text": match.state.describe(advice.action), "value": advice.value}
+
+    def _analysis_of(self, steps: list[Step]) -> Analysis:
+        actions = [
+            step.event.action for step in steps if isinstance(step.event, ev.Acted | ev.Rolled | ev.Dealt)
+        ]
+        match = steps[-1].after
+        return analyse(match.game, match.setup.options, actions, self.analysis_seconds)
+
+
+def _name(job: Job) -> str:
+    return f"{job.kind}:{job.match}:{job.ply}"

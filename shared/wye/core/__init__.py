@@ -1,0 +1,1 @@
+"""What every feature uses: ids, refusals, the clock, settings and logging."""

@@ -1,1 +1,0 @@
-"""Matches, players, the lobby and ratings as pure functions. Time and secrets are passed in."""

@@ -1,0 +1,1 @@
+"""Lists of matches: each player's, and the public ones."""

@@ -1,0 +1,1 @@
+"""Matches: their events, logs, views and deadlines, and the feed through which other features follow them."""

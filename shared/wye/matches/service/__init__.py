@@ -1,0 +1,1 @@
+"""The use cases of matches, for routes, tasks, commands and other features."""

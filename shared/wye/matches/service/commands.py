@@ -1,0 +1,129 @@
+"""What players and operators do to matches. A player's command returns their new view."""
+
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from wye.core.ids import new_id
+from wye.core.refusals import Conflict, Invalid, Refusal
+from wye.matches.log import MatchLog
+from wye.matches.model import events as ev
+from wye.matches.model import play, rulings, seating
+from wye.matches.model.match import Match
+from wye.matches.model.seating import SeatWish
+from wye.matches.model.view import View
+from wye.matches.service.executor import Executor
+from wye.matches.service.queries import MatchQueries
+from wye.players.directory import PlayerDirectory
+from wye.players.model import Caller
+from wye.storage.rate_limits import RateLimit, RateLimiter
+
+CREATIONS = RateLimit("new matches and tickets", each="600/10 minutes", address="3000/10 minutes")
+AI_SEATS = RateLimit("AI seats", each="300/hour", address="1500/hour")
+
+
+class MatchCommands:
+    def __init__(
+        self,
+        log: MatchLog,
+        executor: Executor,
+        queries: MatchQueries,
+        players: PlayerDirectory,
+        limiter: RateLimiter,
+    ) -> None:
+        self._log, self._executor, self._queries = log, executor, queries
+        self._players, self._limiter = players, limiter
+
+    def create(
+        self,
+        caller: Caller,
+        *,
+        game: str,
+        options: Mapping[str, object],
+        clock: ev.Clock | None,
+        rated: bool,
+        seats: Sequence[SeatWish],
+        shuffle: bool,
+        private: bool,
+    ) -> View:
+        terms, me = seating.make_terms(game, options, clock, rated, len(seats)), caller.me
+        invited = [wish.player for wish in seats if wish.player]
+        for unknown in set(invited) - self._players.find(invited).keys():
+            raise Invalid("unknown_player", f"There is no player with the id {unknown} to invite.")
+        self.charge_for_match(caller, sum(wish.kind == "ai" for wish in seats))
+        match_id = caller.request_id or new_id()
+        decide = partial(
+            seating.create,
+            match_id,
+            terms=terms,
+            seats=[wish.seat(me) for wish in seats],
+            creator=me.id,
+            shuffle=shuffle,
+            private=private,
+        )
+        return self._queries.reply_to(me, self._executor.create(match_id, decide))
+
+    def join(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, partial(seating.join, guest=caller.me.guest))
+
+    def leave(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, seating.leave)
+
+    def act(self, caller: Caller, match_id: str, ply: int, action: str, nonce: str | None) -> View:
+        """Play an action. A repeat of one that was accepted is accepted again, and adds nothing."""
+        me, action = caller.me, action.strip().lower()
+        try:
+            match = self._executor.command(match_id, lambda match: play.act(match, me.id, ply, action, nonce))
+        except play.WrongPly:
+            match = self._log.load(match_id)
+            acted = (event for event in self._log.events(match_id) if isinstance(event, ev.Acted))
+            sent = (ply, match.seat_of(me.id), action)
+            if not any((event.ply, event.seat, event.action) == sent for event in acted):
+                raise
+            self._queries.prepare_result(match)
+        return self._queries.reply_to(me, match)
+
+    def resign(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, play.resign)
+
+    def offer_draw(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, play.offer_draw)
+
+    def decline_draw(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, play.decline_draw)
+
+    def rematch(self, caller: Caller, match_id: str) -> View:
+        """Offer a rematch or accept the one on offer, and return the view of the new match."""
+        old, me, request = self._log.load(match_id), caller.me, caller.request_id
+        self.charge_for_match(caller, sum(seat.kind == "ai" for seat in old.seats))
+        for next_id in seating.rematch_ids(match_id):
+            decide = partial(seating.rematch, old, next_id, player=me.id, guest=me.guest)
+            new = self._executor.create(next_id, decide, request)
+            if new.status == "aborted" and not (request and self._log.carried_out(next_id, request)):
+                continue
+            return (
+                self.join(caller, next_id) if new.seat_of(me.id) is None else self._queries.reply_to(me, new)
+            )
+        raise Conflict("rematch_declined", "This rematch has been called off too often. Create a new match.")
+
+    def withdraw(self, player_id: str, match_id: str) -> None:
+        """Take a player out of a match, by leaving or resigning, unless they are out already."""
+
+        def decide(match: Match) -> list[ev.Event]:
+            return (seating.leave if match.status == "waiting" else play.resign)(match, player_id)
+
+        with contextlib.suppress(Refusal):
+            self._executor.command(match_id, decide)
+
+    def rule(self, match_id: str, ruling: ev.Ruled) -> Match:
+        """Append an operator's ruling."""
+        return self._executor.intervene(match_id, lambda match: rulings.rule(match, ruling))
+
+    def charge_for_match(self, caller: Caller, ai_seats: int) -> None:
+        """Count a new match or ticket against the caller's rate limits."""
+        self._limiter.hit(CREATIONS, caller.id, caller.address)
+        self._limiter.hit(AI_SEATS, caller.id, caller.address, ai_seats)
+
+    def _command(self, caller: Caller, match_id: str, decide: Callable[[Match, str], list[ev.Event]]) -> View:
+        match = self._executor.command(match_id, lambda match: decide(match, caller.me.id), caller.request_id)
+        return self._queries.reply_to(caller.me, match)

@@ -1,0 +1,79 @@
+"""Delivers the lifecycle feed to its consumers, at least once each."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from wye.core.refusals import Conflict
+from wye.core.services import Feature, Finding, Services
+from wye.matches.hooks import FeedConsumer
+from wye.matches.log import MatchLog
+from wye.matches.store.feed import Feed, FeedEntry
+from wye.storage.connection import STORE_FAULTS
+from wye.storage.store import Store
+
+__all__ = ["FeedEntry", "FeedService"]
+
+MAX_FAILURES = 5
+"""An entry on which a consumer fails this often is set aside. An outage is not counted as a failure."""
+
+logger = logging.getLogger(__name__)
+
+
+class FeedService(Feature):
+    def __init__(self, store: Store, log: MatchLog, services: Services) -> None:
+        self._feed, self._log, self._services = Feed(store), log, services
+
+    @property
+    def consumers(self) -> dict[str, FeedConsumer]:
+        return {consumer.consumer_name: consumer for consumer in self._services.all(FeedConsumer)}
+
+    def take(self, name: str, partitions: Sequence[int], block_ms: int | None = None) -> list[FeedEntry]:
+        """Take the new entries that a consumer must act on, and acknowledge the others at once."""
+        return self._wanted(name, self._feed.take(name, partitions, block_ms))
+
+    def sweep(self, partition: int, overdue_ms: int) -> dict[str, list[FeedEntry]]:
+        """Trim a partition's feed, and take back each consumer's entries that are overdue."""
+        if self._feed.is_empty(partition):
+            return {}
+        self._feed.trim(list(self.consumers), partition)
+        return {
+            name: self._wanted(name, self._feed.take_overdue(name, partition, overdue_ms))
+            for name in self.consumers
+        }
+
+    def deliver(self, name: str, entries: Sequence[FeedEntry]) -> None:
+        """Have a consumer act on entries. Each is acknowledged only once its effect is stored."""
+        for entry in entries:
+            try:
+                self.consumers[name].consume(self._log.load(entry.match))
+            except STORE_FAULTS:
+                raise
+            except Exception as error:
+                if not (isinstance(error, Conflict) and error.code == "busy"):
+                    self._note_failure(name, entry, error)
+            else:
+                self._feed.acknowledge(name, [entry])
+
+    def holds(self, consumer: FeedConsumer, match_id: str) -> bool:
+        """Return whether a consumer may have yet to act on a match."""
+        return self._feed.holds(consumer.consumer_name, match_id)
+
+    def audit(self) -> Iterator[Finding]:
+        for name, match_id, cause in self._feed.entries_set_aside():
+            yield Finding(f"match {match_id}", f"the feed's consumer `{name}` set it aside after {cause}")
+
+    def finish_rebuild(self, failed: set[str]) -> None:
+        """Clear what was set aside, now that a rebuild has caught up on all matches but those in `failed`."""
+        for name, match_id, _ in list(self._feed.entries_set_aside()):
+            if match_id not in failed:
+                self._feed.clear_set_aside(name, match_id)
+
+    def _wanted(self, name: str, entries: list[FeedEntry]) -> list[FeedEntry]:
+        follows = self.consumers[name].milestones
+        self._feed.acknowledge(name, [entry for entry in entries if follows.isdisjoint(entry.milestones)])
+        return [entry for entry in entries if not follows.isdisjoint(entry.milestones)]
+
+    def _note_failure(self, name: str, entry: FeedEntry, error: Exception) -> None:
+        logger.error("the feed's consumer %s failed", name, exc_info=error)
+        if self._feed.count_failure(name, entry) >= MAX_FAILURES:
+            self._feed.set_aside(name, entry, f"{type(error).__name__}: {error!s:.200}")

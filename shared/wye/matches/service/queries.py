@@ -1,0 +1,113 @@
+"""Reading matches: views, earlier positions and events."""
+
+import contextlib
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from wye.core.refusals import Invalid
+from wye.core.services import Services
+from wye.matches.hooks import MatchObserver
+from wye.matches.log import MatchLog, UnknownMatch
+from wye.matches.model.masking import show
+from wye.matches.model.match import Match
+from wye.matches.model.view import Projection, View, project, project_past
+from wye.matches.store.announcements import match_channel
+from wye.matches.store.views import StoredView, ViewStore
+from wye.players.directory import PlayerDirectory
+from wye.players.model import Player
+from wye.storage.connection import STORE_FAULTS
+from wye.storage.pubsub import PubSub, Signal
+from wye.storage.store import Store
+
+logger = logging.getLogger(__name__)
+
+
+class MatchQueries:
+    wait_seconds = 2.0
+    """How long a query waits for a version that the match has not reached."""
+
+    def __init__(
+        self, store: Store, log: MatchLog, pubsub: PubSub, players: PlayerDirectory, services: Services
+    ) -> None:
+        self._clock, self._views = store.clock, ViewStore(store)
+        self._log, self._pubsub, self._players, self._services = log, pubsub, players, services
+
+    def view(self, match_id: str, viewer: str | None, min_version: int = 0, ply: int | None = None) -> View:
+        """Return a match as a viewer sees it, now or as it stood at `ply`."""
+        projection = self._at_least(match_id, min_version)
+        if ply is not None and ply > projection.public.ply:
+            raise Invalid("unknown_ply", f"The match has reached ply {projection.public.ply}, not {ply}.")
+        if ply is not None and ply < projection.public.ply:
+            projection = project_past(self._log.history(match_id), ply)
+        return self.named_views([projection], viewer)[0]
+
+    def events(
+        self, match_id: str, viewer: str | None, after: int, limit: int
+    ) -> tuple[list[dict[str, Any]], int | None]:
+        """Return a page of events as a viewer may see them, and the `after` of the next page."""
+        steps = self._log.history(match_id)
+        match, until = steps[-1].after, after + limit
+        seat, over = match.seat_of(viewer), match.ending is not None
+        page = [show(step).to(seat, over) for step in steps[after:until]]
+        return page, until if until < match.version else None
+
+    def reply_to(self, player: Player, match: Match) -> View:
+        """Return the view that answers a player's command, without waiting for the projector."""
+        projection = self.project(match, only=player.id)
+        return projection.view(player.id, self._players.find_cached(projection.players) | {player.id: player})
+
+    def named_views(self, projections: Sequence[Projection], viewer: str | None) -> list[View]:
+        known = self._players.find(player for one in projections for player in one.players)
+        return [projection.view(viewer, known) for projection in projections]
+
+    def projection(self, match_id: str) -> Projection:
+        """Return a match's projection, which is always as new as its log."""
+        return self._current(match_id, self._views.read([match_id])[0])
+
+    def projections(self, match_ids: Sequence[str]) -> list[Projection]:
+        """Return the projections of these matches in order, skipping unknown ones."""
+        found = []
+        for match_id, stored in zip(match_ids, self._views.read(match_ids), strict=True):
+            with contextlib.suppress(UnknownMatch):
+                found.append(self._current(match_id, stored))
+        return found
+
+    def project(self, match: Match, only: str | None = None) -> Projection:
+        """Build a match's views, with what other features add to them."""
+        projection = project(match, only)
+        public = projection.public
+        for observer in self._services.all(MatchObserver):
+            public = observer.annotate(public, match)
+        return projection if public is projection.public else replace(projection, public=public)
+
+    def prepare_result(self, match: Match) -> None:
+        """Let other features do what should show in the last view of a match that is over."""
+        for observer in self._services.all(MatchObserver) if match.ending else ():
+            try:
+                observer.before_result_is_shown(match)
+            except Exception as error:
+                # The command is stored, and the feed retries this until it works or the operator is told.
+                logger.warning("work on a result is left to the feed: %r", error)
+
+    def _current(self, match_id: str, stored: StoredView) -> Projection:
+        if stored.projection and stored.is_current and not stored.projection.awaits_rating:
+            return stored.projection
+        projection = self.project(self._log.load(match_id))
+        if not stored.exists:
+            with contextlib.suppress(*STORE_FAULTS):  # A full store must still answer reads.
+                self._views.add(projection)
+        return projection
+
+    def _at_least(self, match_id: str, version: int) -> Projection:
+        projection = self.projection(match_id)
+        if projection.public.version >= version or projection.public.over:
+            return projection
+        until = self._clock.monotonic() + self.wait_seconds
+        with self._pubsub.listen([match_channel(match_id)]) as inbox:
+            while (projection := self.projection(match_id)).public.version < version:
+                if (left := until - self._clock.monotonic()) <= 0 or inbox.get(left) is Signal.QUIET:
+                    return self.projection(match_id)
+        return projection

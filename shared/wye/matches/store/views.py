@@ -1,0 +1,94 @@
+"""Stored projections. They are disposable, since any of them can be made again by replay."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from wye.matches.model.match import Match
+from wye.matches.model.view import Projection
+from wye.matches.store.announcements import MatchUpdate, match_channel, player_channel
+from wye.matches.store.codec import is_tip, tip
+from wye.matches.store.keys import log_key
+from wye.matches.store.redis_log import read_tip
+from wye.storage.connection import Script
+from wye.storage.fast_connection import Command
+from wye.storage.store import Store
+
+_SECONDS_IN_PLAY = 3600
+_SECONDS_WHEN_OVER = 600
+_PUBLISH = Script(__file__, "publish")
+_DECODER = msgspec.msgpack.Decoder(Projection)
+
+
+class StoredView(NamedTuple):
+    exists: bool
+    projection: Projection | None
+    """None if it is missing, damaged, or was written by another release."""
+    is_current: bool
+    is_damaged: bool
+
+
+class ViewStore:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def read(self, match_ids: Sequence[str]) -> list[StoredView]:
+        """Read projections, and compare each with the end of its log, in one round trip."""
+        commands: list[Command] = []
+        for match_id in match_ids:
+            commands += [("GET", self._key(match_id)), read_tip(self._store, match_id)]
+        replies = self._store.fast.send(commands)
+        return list(map(_checked, replies[::2], replies[1::2]))
+
+    def add(self, projection: Projection) -> None:
+        """Store a projection, unless the match has one already."""
+        key = self._key(projection.public.id)
+        self._store.client.set(key, _pack(projection), ex=_lifetime(projection), nx=True)
+
+    def publish(self, changes: Sequence[tuple[Match, MatchUpdate]]) -> None:
+        """Store the projections of matches that share a node, and announce them."""
+        keys: list[str] = []
+        args: list[Any] = []
+        for match, update in changes:
+            channels = [match_channel(match.id), *map(player_channel, {*match.players, *match.departed})]
+            keys += [log_key(self._store, match.id), self._key(match.id)]
+            args += [*tip(match), _pack(update.projection), _lifetime(update.projection)]
+            args += [msgspec.msgpack.encode(update), " ".join(channels)]
+        if keys:
+            _PUBLISH.run(self._store.fast, keys, args)
+
+    def delete(self, match_id: str) -> None:
+        self._store.client.delete(self._key(match_id))
+
+    def entries(self) -> Iterator[tuple[str, str]]:
+        """Yield the key and the match id of every projection, by a scan of the store."""
+        for key in map(bytes.decode, self._store.client.scan_iter("wye:{p*}:view:*", count=1000)):
+            yield key, key.rpartition(":")[2]
+
+    def _key(self, match_id: str) -> str:
+        return self._store.match_key(match_id, "view")
+
+
+def _checked(stored: bytes | None, last: Any) -> StoredView:
+    is_intact = stored is not None and len(stored) > 4 and zlib.crc32(stored[4:]).to_bytes(4) == stored[:4]
+    found = _unpack(stored) if stored and is_intact else None
+    is_current = bool(found and last and is_tip(last[0], found.public.version, found.public.head))
+    return StoredView(stored is not None, found, is_current, stored is not None and not is_intact)
+
+
+def _lifetime(projection: Projection) -> int:
+    return _SECONDS_WHEN_OVER if projection.public.over else _SECONDS_IN_PLAY
+
+
+def _pack(projection: Projection) -> bytes:
+    body = msgspec.msgpack.encode(projection)
+    return zlib.crc32(body).to_bytes(4) + body
+
+
+def _unpack(stored: bytes) -> Projection | None:
+    try:
+        return _DECODER.decode(stored[4:])
+    except msgspec.DecodeError:
+        return None  # Written by another release.

@@ -1,0 +1,1 @@
+"""What an operator does over all features: audit, rebuild, backup and restore, health and metrics."""

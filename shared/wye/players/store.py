@@ -1,0 +1,142 @@
+"""Each player's record, with their password and token hashes, and the reservations of names."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from wye.core.ids import is_id, new_id
+from wye.core.refusals import Conflict
+from wye.players import names
+from wye.players.model import Player, Token
+from wye.storage.connection import Script
+from wye.storage.store import SWAP, Store, player_key
+
+RESERVATION_MS = 30_000
+"""How long a name stays reserved for a player who never took it, as after a crash."""
+_FIELDS = ("name", "guest", "bot", "banned", "created_at")
+_AMEND = Script(__file__, "amend")
+
+
+class Credentials(NamedTuple):
+    """A player's secrets as they were read."""
+
+    password: str
+    """The password's hash, which is empty for a guest."""
+    tokens: dict[str, Token]
+    """By their field in the record, oldest first."""
+
+
+def token_field(token: str) -> str:
+    return "token:" + hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def new_token(player_id: str) -> str:
+    """Make a token that names its player, so that one read finds both."""
+    return f"wye_{player_id}_{secrets.token_hex(20)}"
+
+
+class PlayerStore:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, player: Player, password: str = "") -> str:
+        """Store a new player, and return their first token."""
+        key, token = _key(player.id), new_token(player.id)
+        fields = {
+            "name": player.name,
+            "guest": int(player.guest),
+            "bot": int(player.bot),
+            "created_at": player.created_at,
+            "password": password,
+            token_field(token): msgspec.json.encode(Token(new_id(), "session", "", player.created_at)),
+        }
+        self._store.durably(key, "HSET", key, *(part for pair in fields.items() if pair[1] for part in pair))
+        return token
+
+    def find(self, player_ids: Iterable[str]) -> dict[str, Player]:
+        """Return the players with these ids, skipping unknown ones."""
+        wanted = list(set(player_ids))
+        replies = self._store.fast.send([("HMGET", _key(one), *_FIELDS) for one in wanted])
+        return {player.id: player for player in map(_player, wanted, replies) if player}
+
+    def find_by_token(self, token: str) -> Player | None:
+        if not is_id(player_id := token[4:20]):
+            return None
+        known, *values = self._store.fast.execute_command(
+            "HMGET", _key(player_id), token_field(token), *_FIELDS
+        )
+        return _player(player_id, values) if known else None
+
+    def find_by_name(self, name: str) -> Player | None:
+        return self._holder(name, self._store.client.get(_name_key(name)))
+
+    def credentials(self, player_id: str) -> Credentials:
+        key = _key(player_id)
+        stored = {field.decode(): value for field, value in self._store.durably(key, "HGETALL", key).items()}
+        tokens = {
+            field: msgspec.json.decode(value, type=Token)
+            for field, value in stored.items()
+            if field.startswith("token:")
+        }
+        by_age = dict(sorted(tokens.items(), key=lambda item: item[1].created_at))
+        return Credentials(stored.get("password", b"").decode(), by_age)
+
+    def amend(
+        self,
+        player_id: str,
+        fields: Mapping[str, Any],
+        *,
+        password: str = "*",
+        token: str | None = None,
+        revoke: Literal["", "session", "all"] = "",
+    ) -> None:
+        """Set fields of a player's record, remove those given as "", and `revoke` their other tokens.
+
+        Raises `Conflict` unless the `password` hash and the `token` that allowed the change still hold.
+        """
+        checks = [password, token_field(token) if token else "", revoke]
+        pairs = [part for pair in fields.items() for part in pair]
+        if not self._store.run(_AMEND, [_key(player_id)], [*checks, *pairs]):
+            raise Conflict("account_changed", "The account was changed meanwhile. Sign in and try again.")
+
+    def delete(self, player: Player) -> None:
+        key, name_key = _key(player.id), _name_key(player.name)
+        self._store.durably(key, "DEL", key)
+        reservation = self._store.client.get(name_key) or b""
+        if reservation.startswith(player.id.encode()):
+            self._store.run(SWAP, [name_key], [reservation, ""])
+
+    def reserve_name(self, name: str, player_id: str) -> None:
+        """Reserve a name before its player takes it, since the two keys can lie on different nodes."""
+        key, now = _name_key(name), self._store.now()
+        reservation = self._store.client.get(key) or b""
+        holder, _, since = reservation.decode().partition(" ")
+        lapsed = not holder or (now - int(since) > RESERVATION_MS and not self._holder(name, reservation))
+        is_free = lapsed or holder == player_id
+        if not (is_free and self._store.run(SWAP, [key], [reservation, f"{player_id} {now}"])):
+            raise Conflict(
+                "name_taken", "Somebody has that name, or one that reads the same. Choose another."
+            )
+
+    def _holder(self, name: str, reservation: bytes | None) -> Player | None:
+        player_id = (reservation or b"").decode().partition(" ")[0]
+        player = self.find([player_id]).get(player_id) if player_id else None
+        return player if player and names.folded(player.name) == names.folded(name) else None
+
+
+def _key(player_id: str) -> str:
+    return player_key(player_id, "player")
+
+
+def _name_key(name: str) -> str:
+    return f"wye:{{n{names.digest(name)}}}:name"
+
+
+def _player(player_id: str, values: list[Any]) -> Player | None:
+    name, guest, bot, banned, created_at = values
+    if name is None:
+        return None
+    return Player(player_id, name.decode(), guest == b"1", bot == b"1", banned == b"1", int(created_at))

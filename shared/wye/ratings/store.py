@@ -1,0 +1,41 @@
+"""The rating pools, each of which is a ledger."""
+
+from collections.abc import Iterator
+
+from wye.ratings import model as rating
+from wye.ratings.model import BOARD, FACTS, STANDINGS, Point, Rated, Standing
+from wye.storage.ledger import Layout, Ledger
+from wye.storage.store import Store
+
+_LAYOUT: Layout[rating.Event] = Layout(rating.Event, rating.evolve, (STANDINGS, FACTS), FACTS, BOARD)
+
+
+class Pool:
+    def __init__(self, store: Store, name: str) -> None:
+        self._store, self.ledger = store, Ledger(store, f"pool:{name}", _LAYOUT)
+
+    def counted(self, match_id: str) -> Rated | None:
+        return self.ledger.read().get(FACTS, f"m:{match_id}", Rated)
+
+    def standing(self, player: str) -> Standing:
+        return rating.standing(self.ledger.read(), player)
+
+    def history(self, player: str, before: int | None, limit: int) -> list[Point]:
+        """Return a player's changes, newest first, starting below the one numbered `before`."""
+        newest = self.standing(player).changes
+        newest = newest if before is None else min(newest, before - 1)
+        cells = [(FACTS, f"h:{player}:{number}") for number in range(newest, max(0, newest - limit), -1)]
+        tables = self.ledger.read(cells)
+        return [point for cell in cells if (point := tables.get(*cell, Point))]
+
+    def leaders(self, start: int, limit: int) -> list[tuple[str, Standing]]:
+        ranked = self._store.client.zrevrange(self.ledger.key(BOARD), start, start + limit - 1)
+        players = [player.decode() for player in ranked]
+        tables = self.ledger.read((STANDINGS, player) for player in players)
+        return [(player, rating.standing(tables, player)) for player in players]
+
+    def events(self) -> Iterator[rating.Event]:
+        after = "0-0"
+        while batch := self.ledger.events(after):
+            after = batch[-1][0]
+            yield from (event for _, event in batch)

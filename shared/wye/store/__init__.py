@@ -1,1 +1,0 @@
-"""The only code that knows Redis. docs/architecture.md lists the keys."""

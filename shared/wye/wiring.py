@@ -1,0 +1,100 @@
+"""The one place that lists the features and connects them."""
+
+import logging
+import time
+
+from wye.advice.service import AdviceService
+from wye.core.clock import WallClock
+from wye.core.services import Services
+from wye.core.settings import Settings
+from wye.history.service import HistoryService
+from wye.lobby.service import LobbyService
+from wye.lobby.stream import PlayerStreams
+from wye.matches.service.ai_seats import AiSeats
+from wye.matches.service.commands import MatchCommands
+from wye.matches.service.deadlines import Deadlines
+from wye.matches.service.executor import Executor
+from wye.matches.service.feed import FeedService
+from wye.matches.service.projector import Projector
+from wye.matches.service.queries import MatchQueries
+from wye.matches.service.stream import MatchStreams
+from wye.matches.service.upkeep import MatchUpkeep
+from wye.matches.store.redis_log import RedisMatchLog
+from wye.operations.backup import BackupService
+from wye.operations.health import HealthService
+from wye.operations.metrics import MetricsService
+from wye.operations.service import UpkeepService
+from wye.players.directory import PlayerDirectory
+from wye.players.service import AccountService, Offload
+from wye.ratings.service import RatingService
+from wye.records.service import RecordService
+from wye.storage.broker import Broker
+from wye.storage.connection import STORE_FAULTS, Client
+from wye.storage.fitness import open_clients
+from wye.storage.idempotency import IdempotencyKeys
+from wye.storage.pubsub import PubSub
+from wye.storage.rate_limits import RateLimiter
+from wye.storage.store import Store
+from wye.storage.timings import Timings
+
+logger = logging.getLogger(__name__)
+
+
+def build(
+    settings: Settings,
+    store_client: Client,
+    broker_client: Client,
+    clock: WallClock | None = None,
+    offload: Offload | None = None,
+) -> Services:
+    """Make every service of one process. Each is handed only what it uses."""
+    services = Services()
+    add, clock = services.add, clock or WallClock()
+
+    add(settings)
+    store = add(Store(store_client, clock, settings.partitions, settings.replica_wait))
+    broker, timings = Broker(broker_client), add(Timings(broker_client))
+    limiter, pubsub = add(RateLimiter(broker_client, clock, settings.rate_limits)), add(PubSub(store))
+    add(IdempotencyKeys(store))
+
+    players = add(PlayerDirectory(store))
+    add(AccountService(store, limiter, services, settings.club_code, offload or (lambda work: work())))
+
+    log = add(RedisMatchLog(store))
+    queries = add(MatchQueries(store, log, pubsub, players, services))
+    executor = add(Executor(store, log, queries))
+    commands = add(MatchCommands(log, executor, queries, players, limiter))
+    ai_seats = add(AiSeats(log, executor, broker))
+    projector = add(Projector(store, log, queries, ai_seats, timings, services))
+    feed = add(FeedService(store, log, services))
+    match_upkeep = add(MatchUpkeep(store, log, queries, projector))
+    add(MatchStreams(log, queries, pubsub, players))
+    add(Deadlines(store, log, executor, ai_seats, broker))
+
+    ratings = add(RatingService(store, log, players))
+    history = add(HistoryService(store, log, queries, commands, players))
+    lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
+    add(PlayerStreams(clock, pubsub, players, queries, history, lobby))
+    add(AdviceService(store, broker, limiter, log, queries))
+    add(RecordService(store, limiter, log, executor, queries, players, history, settings.key_file))
+
+    upkeep = add(UpkeepService(log, match_upkeep, feed, services))
+    health = add(HealthService(store, broker))
+    add(BackupService(store, upkeep, services))
+    add(MetricsService(store, broker, timings, health))
+    return services
+
+
+def connect(settings: Settings, offload: Offload | None = None) -> Services:
+    """Connect to the store and the broker, and build the services. Raises `UnfitStore`."""
+    return build(settings, *open_clients(settings), offload=offload)
+
+
+def connect_when_up(settings: Settings, offload: Offload | None = None) -> Services:
+    """Connect as `connect` does, but wait for a store that is down."""
+    while True:
+        try:
+            return connect(settings, offload)
+        except STORE_FAULTS as fault:
+            logger.warning("waiting for the store: %s", fault)
+            time.sleep(0.5)
