@@ -91,6 +91,7 @@ class NewMatch(Terms):
     seats = fields.List(fields.Nested(SeatRequest), required=True, validate=validate.Length(max=16))
     shuffle = flag("Draw the order of the seats at random.")
     private = flag("Keep the match out of public lists. Anybody who has its id can watch or join.")
+    takebacks = flag("Let players take moves back. Not for a rated match.")
 
 
 class Action(Body):
@@ -179,6 +180,21 @@ def offer_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
 def decline_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Decline a draw."""
     return matches.decline_draw(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/takeback", again=view_again)
+def take_back(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Ask for a takeback, or agree to the one that is asked for.
+
+    It returns to the asker's last decision: at once against the AI, and otherwise once every person agrees.
+    """
+    return matches.take_back(call.caller, match_id)
+
+
+@api.route("DELETE", "/v1/matches/{match_id}/takeback", again=view_again)
+def decline_takeback(call: Call, matches: MatchCommands, match_id: str) -> View:
+    """Decline a takeback, or withdraw your own request."""
+    return matches.decline_takeback(call.caller, match_id)
 
 
 @api.route("POST", "/v1/matches/{match_id}/rematch", again=view_again)

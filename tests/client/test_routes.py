@@ -70,7 +70,10 @@ def tour(site, ann, bo):
     )
 
     alone = ann.create_match("yote", [ME, {"kind": "ai", "level": 1}])
-    short = ann.resign(start("yinsh", ann, bo))
+    short = play(start("yinsh", ann, bo, takebacks=True), [ann, bo], 2)
+    assert ann.take_back(short).takeback_offer == 0 and bo.decline_takeback(short).takeback_offer is None
+    assert bo.take_back(short).takeback_offer == 1 and ann.take_back(short).ply == 3
+    ann.resign(short)
     assert ann.ask_hint(alone).status == ann.ask_analysis(short).status == "pending"
     site.sweep()
     assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete

@@ -111,6 +111,8 @@ class Club:
                 return start("yote", self.ann, self.bo)
             case "decline_draw":
                 return ok(self.bo.command(start("yote", self.ann, self.bo), "draw"))
+            case "take_back" | "decline_takeback":
+                return ok(self.ann.act(start("yote", self.ann, self.bo, takebacks=True), "c3"))
             case "ask_hint" | "get_hint":
                 return self.ann.create("yote", ME, ai())
         return self.over

@@ -78,5 +78,6 @@ def test_every_event_comes_back_from_its_stored_form(at, data):
     for kind in simple:
         types = kind.__annotations__.values()
         events.append(kind(*(data.draw(FIELDS[one]) for one in types if one in FIELDS)))
+    events += [ev.TakebackAsked(0), ev.TakebackAgreed(1), ev.TakebackDeclined(2), ev.TakenBack(9, 0, 4)]
     assert {type(event) for event in events} == set(ev.Event.__args__)
     assert codec.unpack(codec.pack(at, events)) == (at, events)

@@ -25,14 +25,19 @@ BLITZ = ev.Clock(300, 3)
 
 
 class Played:
-    def __init__(self, game, seats=2, *, seed=0, clock=BLITZ, options=None, ai=0, fill=True):
+    def __init__(self, game, seats=2, *, seed=0, clock=BLITZ, options=None, ai=0, fill=True, takebacks=False):
         self.rng, self.now = random.Random(seed), START
         kinds = [ev.Seat("player", PEOPLE[0].id)]
         kinds += [ev.Seat("open")] * (seats - 1 - ai) + [ev.Seat("ai", level=1)] * ai
         terms = seating.make_terms(game, options or {}, clock, False, seats)
         name = f"{game} {seats} {seed}".encode()
         events = seating.create(
-            id_from(name), hashlib.sha256(name).hexdigest(), terms, kinds, creator=PEOPLE[0].id
+            id_from(name),
+            hashlib.sha256(name).hexdigest(),
+            terms,
+            kinds,
+            creator=PEOPLE[0].id,
+            takebacks=takebacks,
         )
         self.steps = walk(None, events, self.now)
         for person in PEOPLE[1 : seats - ai] if fill else ():

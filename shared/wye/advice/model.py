@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from wye.ai.analysis import Analysis
 from wye.core.refusals import Conflict, Forbidden
@@ -44,3 +45,13 @@ def require_hint_allowed(match: Match, player: str) -> None:
 def require_over(match: Match) -> None:
     if match.ending is None:
         raise Conflict("not_over", "A match can be analysed once it is over.")
+
+
+def with_plies(analysis: Analysis, plies: list[int]) -> Analysis:
+    """Number an analysis by the log's plies, which run ahead of the game's own once a move is taken back."""
+    return replace(
+        analysis,
+        decisions=[replace(one, ply=plies[one.ply]) for one in analysis.decisions],
+        graph=[replace(one, ply=plies[one.ply]) for one in analysis.graph],
+        mistakes=[replace(one, ply=plies[one.ply]) for one in analysis.mistakes],
+    )

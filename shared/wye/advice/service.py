@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from wye import ai
-from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over
+from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over, with_plies
 from wye.advice.store import AdviceStore
 from wye.ai.analysis import Analysis, analyse
 from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
-from wye.matches.model import events as ev
-from wye.matches.model.match import Match, Step
+from wye.matches.model.match import Match, Step, standing_plays
 from wye.matches.service import ai_seats
 from wye.matches.service.queries import MatchQueries
 from wye.players.model import Caller
@@ -109,11 +108,11 @@ class AdviceService:
         return {"action": advice.action, "text": match.state.describe(advice.action), "value": advice.value}
 
     def _analysis_of(self, steps: list[Step]) -> Analysis:
-        actions = [
-            step.event.action for step in steps if isinstance(step.event, ev.Acted | ev.Rolled | ev.Dealt)
-        ]
-        match = steps[-1].after
-        return analyse(match.game, match.setup.options, actions, self.analysis_seconds)
+        match, plays = steps[-1].after, standing_plays(step.event for step in steps)
+        analysis = analyse(
+            match.game, match.setup.options, [play.action for play in plays], self.analysis_seconds
+        )
+        return with_plies(analysis, [*(play.ply for play in plays), match.ply])
 
 
 def _name(job: Job) -> str:

@@ -135,9 +135,11 @@ class Client:
         rated: bool = False,
         shuffle: bool = False,
         private: bool = False,
+        takebacks: bool = False,
     ) -> View:
         """`seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`."""
         terms = {"game": game, "options": options, "clock": clock, "rated": rated}
+        terms["takebacks"] = takebacks or None  # Left out unless it is wanted, since older servers refuse it.
         view = self._post(View, "/v1/matches", seats=seats, shuffle=shuffle, private=private, **terms)
         return self._receipts.check(view)
 
@@ -170,6 +172,14 @@ class Client:
 
     def decline_draw(self, match: View | str) -> View:
         return self._command("DELETE", match, "draw")
+
+    def take_back(self, match: View | str) -> View:
+        """Ask for a takeback, or agree to the one that is asked for."""
+        return self._command("POST", match, "takeback")
+
+    def decline_takeback(self, match: View | str) -> View:
+        """Decline a takeback, or withdraw your own request."""
+        return self._command("DELETE", match, "takeback")
 
     def rematch(self, match: View | str) -> View:
         """Offer or accept a rematch. The view is of the new match."""

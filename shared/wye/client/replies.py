@@ -78,6 +78,10 @@ class View(Reply, frozen=True):
     events: tuple[Event, ...] = ()
     """From a stream: the events that led to this view."""
     rules: int = 1
+    takebacks: bool = False
+    takeback_offer: int | None = None
+    takeback_agreed: tuple[int, ...] = ()
+    can_take_back: bool = False
 
     @property
     def over(self) -> bool:

@@ -99,6 +99,10 @@ class State(ABC):
         """An action made in this position, as `viewer` sees it."""
         return action
 
+    def reveals(self, action: str) -> bool:
+        """Whether a seat's action shows the others something that it had hidden, such as a card."""
+        return False
+
     def forced_action(self) -> str | None:
         """The action to play, if public information alone shows that there is no other."""
         legal = self.legal_actions()

@@ -1,7 +1,7 @@
 """A match's record: its events, under a signed summary. docs/records.md defines the format."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,13 +13,15 @@ from wye.matches.model.match import Match, Step
 from wye.players.model import Player
 from wye.records.keys import Hex32, Key
 
-FORMAT: Literal["wye-record-1"] = "wye-record-1"
+Format = Literal["wye-record-1", "wye-record-2"]
+FORMATS: dict[int, Format] = dict(enumerate(get_args(Format), 1))
+"""By the `format` of the first event."""
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A match's history, which `wye verify` checks offline. During play, hidden cards are masked."""
 
-    format: Literal["wye-record-1"]
+    format: Format
     match: str
     game: str
     imported: bool
@@ -41,7 +43,7 @@ def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
     """Make an unsigned record. Everybody gets the same one, so it holds no seat's secrets before the end."""
     match = steps[-1].after
     return Record(
-        format=FORMAT,
+        format=FORMATS[match.setup.format],
         match=match.id,
         game=match.setup.game,
         imported=match.setup.imported,

@@ -1,6 +1,7 @@
 """Deciding each command of a record again, by the model's own functions, to see if it gives its events."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,9 +12,9 @@ from msgspec.structs import replace
 from wye import games
 from wye.core.ids import is_id
 from wye.core.refusals import Refusal
-from wye.matches.model import chance, imports, play, rulings, seating, timing
+from wye.matches.model import chance, imports, play, rulings, seating, takebacks, timing
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match, evolve
+from wye.matches.model.match import Match, evolve, standing_plays
 from wye.records.reading import Unreadable
 
 _STAND_IN_SECRET = "0" * 64
@@ -49,13 +50,16 @@ class Referee:
         self._expected: list[ev.Event] = []
         """The rest of the command in hand."""
         self._secret = _committed_secret(log, secret)
-        self._guesses: list[str] = []
+        self._guesses: dict[int, str] = {}
+        """By ply, the actions up to the next takeback, with cards that fit in place of masked ones."""
         self.match: Match | None = None
 
     def follow(self) -> None:
         for version, (at, event) in enumerate(self._log, 1):
             try:
                 self.match = evolve(self.match, self._judge(event, at), at)
+                if self._secret is None and isinstance(event, ev.Created | ev.TakenBack):
+                    self.match = self._guess_cards(self.match, version)
             except Unreadable:
                 raise
             except (_Objection, Refusal, games.IllegalAction, games.BadOptions, games.UnknownGame) as error:
@@ -117,13 +121,31 @@ class Referee:
                 creator=event.creator,
                 private=event.private,
                 rematch_of=event.rematch_of,
+                takebacks=event.takebacks,
             )
         assert isinstance(created, ev.Created)
         _compare(event, replace(created, rules=event.rules, commitment=event.commitment, secret=None), None)
-        if self._secret is None:
-            plies = (one for _, one in self._log if isinstance(one, ev.Acted | ev.Rolled | ev.Dealt))
-            self._guesses = game.unmask(options, [one.action for one in plies])
         return replace(event, secret=secret)
+
+    def _guess_cards(self, match: Match, version: int) -> Match:
+        """Fit cards to the play up to the next takeback, and return the match with those dealt so far.
+
+        Each stretch gets a guess of its own, since a card that was played in it may be taken back.
+        """
+        if not match.game.has_chance:
+            return match
+        events = [event for _, event in self._log]
+        coming = itertools.takewhile(lambda event: not isinstance(event, ev.TakenBack), events[version:])
+        past = standing_plays(events[:version])
+        plays = past + standing_plays(coming)
+        guesses = match.game.unmask(match.setup.options, [play.action for play in plays])
+        self._guesses = {play.ply: guess for play, guess in zip(plays, guesses, strict=True)}
+        if guesses == [play.action for play in plays]:
+            return match
+        state = match.game.new(match.setup.options)
+        for action in guesses[: len(past)]:
+            state = state.apply(action)
+        return replace(match, state=state)
 
     def _decide(self, match: Match, event: ev.Event, at: int) -> list[ev.Event]:
         """Return what the server appends for the command that `event` begins."""
@@ -147,7 +169,7 @@ class Referee:
         """Check that an outcome is possible, which is all that can be shown without the secret."""
         if match.state.to_act != games.CHANCE:
             raise _Objection("chance is not to act")
-        expected = imports.take(match, self._guesses[match.ply])
+        expected = imports.take(match, self._guesses[event.ply])
         if isinstance(event, ev.Dealt) and isinstance(expected, ev.Dealt):
             if (event.salt is None) != (event.action == event.masked) or not _HASH.fullmatch(event.seal):
                 raise _Objection("it must be sealed, and either be masked or show its salt")
@@ -171,6 +193,10 @@ def _decide_player(match: Match, event: ev.Event) -> list[ev.Event]:
             return play.offer_draw(match, _player_in(match, event.seat))
         case ev.DrawDeclined():
             return play.decline_draw(match, _player_in(match, event.seat))
+        case ev.TakebackAsked() | ev.TakebackAgreed() | ev.TakenBack():
+            return takebacks.ask_or_agree(match, _player_in(match, event.seat))
+        case ev.TakebackDeclined():
+            return takebacks.decline(match, _player_in(match, event.seat))
         case ev.Forfeited(reason="resignation"):
             return play.resign(match, _player_in(match, event.seat))
         case ev.Forfeited():

@@ -11,6 +11,11 @@ from wye.players.model import Player
 from wye.records.export import seat_names
 
 TITLE = "Wye match"
+_ON_TAKEBACKS = {
+    ev.TakebackAsked: "asks for",
+    ev.TakebackAgreed: "agrees to",
+    ev.TakebackDeclined: "declines",
+}
 
 
 def write(steps: Sequence[Step], players: Mapping[str, Player]) -> str:
@@ -65,6 +70,10 @@ def _line(step: Step, time: str, *, over: bool) -> str | None:
             return f"{row:<{66 if left else 55}}  # {shown['text']}"
         case ev.Forfeited():
             return _row("-", time, str(event.seat), event.reason, "")
+        case ev.TakenBack():
+            return _row(str(event.ply), time, str(event.seat), f"takeback:{event.to}", "")
+        case ev.TakebackAsked() | ev.TakebackAgreed() | ev.TakebackDeclined():
+            return _note(time, f"Seat {event.seat} {_ON_TAKEBACKS[type(event)]} a takeback.")
         case ev.DrawOffered():
             return _note(time, f"Seat {event.seat} offers a draw.")
         case ev.DrawDeclined():

@@ -10,13 +10,13 @@ from wye.matches.model import chain
 from wye.matches.model import events as ev
 from wye.matches.model.match import Match
 from wye.records import keys
-from wye.records.export import FORMAT, Record
+from wye.records.export import FORMATS, Record
 from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.referee import Referee, Timed, Unsound
 
 __all__ = ["Unsound", "Verdict", "check_heads", "is_record", "verify"]
 
-_FORMATS = re.compile("wye-record-[0-9]{1,4}")
+_FORMAT_NAME = re.compile("wye-record-[0-9]{1,4}")
 _FRAME = ("version", "at", "hash")
 
 
@@ -41,9 +41,9 @@ def verify(document: Any, trusted: Collection[str] = (), heads: Collection[str] 
 
     `trusted` holds public keys, one of which must have signed. Each of `heads` must be in the chain.
     """
-    if not is_record(document) or not _FORMATS.fullmatch(str(document.get("format"))):
+    if not is_record(document) or not _FORMAT_NAME.fullmatch(str(document.get("format"))):
         raise Unreadable("this is not a Wye record, which comes from GET /v1/matches/ID/record")
-    if document["format"] != FORMAT:
+    if document["format"] not in FORMATS.values():
         raise Unreadable(f"the format {document['format']} needs a newer Wye")
     # Events before a break in the chain are judged too, since one of them may be the first bad one.
     log, broken = _unchain(document["events"])
@@ -126,7 +126,13 @@ def _check_summary(document: dict[str, Any], match: Match) -> Record:
             "its hash is not the record's `head`: it or an earlier one was rewritten", match.version
         )
     setup = match.setup
-    for field, right in {"match": setup.match, "game": setup.game, "imported": setup.imported}.items():
+    summary = {
+        "format": FORMATS[setup.format],
+        "match": setup.match,
+        "game": setup.game,
+        "imported": setup.imported,
+    }
+    for field, right in summary.items():
         if getattr(record, field) != right:
             raise Unsound(f"the summary's `{field}` is not that of the first event")
     named = [seat.name for seat in match.seats]

@@ -101,6 +101,12 @@ class YspahanState(State):
     def mask(self, action: str, viewer: int | None) -> str:
         return action if self.private_to in (None, viewer) else board.MASKED_DRAW
 
+    def reveals(self, action: str) -> bool:
+        verb, _, what = action.partition(":")
+        if verb == "work":
+            return not self._table.builds(())  # Only a card in hand makes the building possible.
+        return verb in ("play", "boost") or (verb == "build" and bool(board.BUILDS[what].cards))
+
     def forced_action(self) -> str | None:
         table = self._table
         # An instant reply at these steps would show that the cards in hand are of no use.

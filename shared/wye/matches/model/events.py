@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format. A match has the oldest that can hold its terms: 2 with takebacks, and otherwise 1."""
 
 Forfeit = Literal["resignation", "timeout", "idle"]
 SeatKind = Literal["open", "invite", "player", "ai", "imported"]
@@ -53,6 +54,7 @@ class Created(Fact, frozen=True, tag="created"):
     rematch_of: str | None = None
     imported: bool = False
     """Read from a file, so its chance outcomes do not follow from the secret."""
+    takebacks: bool = False
 
 
 class Joined(Fact, frozen=True, tag="joined"):
@@ -124,6 +126,28 @@ class Ruled(Fact, frozen=True, tag="ruled"):
     ms: int | None = None
 
 
+class TakebackAsked(Fact, frozen=True, tag="takeback_asked"):
+    seat: int
+
+
+class TakebackAgreed(Fact, frozen=True, tag="takeback_agreed"):
+    seat: int
+
+
+class TakebackDeclined(Fact, frozen=True, tag="takeback_declined"):
+    """A seat refuses a takeback, or the one that asked for it withdraws."""
+
+    seat: int
+
+
+class TakenBack(Fact, frozen=True, tag="taken_back"):
+    """The position and the clocks return to what they were at ply `to`. This uses up a ply of its own."""
+
+    ply: int
+    seat: int
+    to: int
+
+
 class Ended(Fact, frozen=True, tag="ended"):
     status: Literal["finished", "aborted"]
     reason: str
@@ -146,4 +170,10 @@ Event = (
     | Credited
     | Ruled
     | Ended
+    | TakebackAsked
+    | TakebackAgreed
+    | TakebackDeclined
+    | TakenBack
 )
+Play = Acted | Rolled | Dealt
+"""An event with an action in the game's notation."""

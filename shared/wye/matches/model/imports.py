@@ -23,7 +23,7 @@ def begin(
     importer: str | None,
 ) -> list[ev.Event]:
     created = ev.Created(
-        format=ev.FORMAT,
+        format=1,
         match=match_id,
         game=game.name,
         rules=game.rules_version,
@@ -38,7 +38,7 @@ def begin(
     return [created, ev.Started()]
 
 
-def take(match: Match, action: str) -> ev.Acted | ev.Rolled | ev.Dealt:
+def take(match: Match, action: str) -> ev.Play:
     """Make the event for the next action or chance outcome. Folding it checks it against the rules."""
     _require_open(match)
     if match.to_act is None:

@@ -27,7 +27,7 @@ def show(step: Step, *, words: bool = True) -> MaskedEvent:
     full = chain.spell_out(event, after.version, after.at) | {"hash": after.head}
     if isinstance(event, ev.Created):
         full.pop("secret", None)
-    if not isinstance(event, ev.Acted | ev.Rolled | ev.Dealt):
+    if not isinstance(event, ev.Play):
         return MaskedEvent(after.version, full)
     assert step.before
     describe = step.before.state.describe

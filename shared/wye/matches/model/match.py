@@ -19,6 +19,22 @@ STAND_IN_LEVEL = 4
 FIRST_TURNS = 2
 """A match given up before each seat has had this many turns says nothing about strength."""
 OPENING_PLIES = 20
+MAX_CHECKPOINTS = 100
+"""How many actions a takeback can undo."""
+
+
+class Checkpoint(Struct, frozen=True):
+    """The position and the clocks before an action, for a takeback to return to."""
+
+    ply: int
+    seat: int
+    state: games.State
+    clocks: Clocks
+
+
+class TakebackOffer(Struct, frozen=True):
+    seat: int
+    agreed: frozenset[int] = frozenset()
 
 
 class Match(Struct, frozen=True):
@@ -43,6 +59,11 @@ class Match(Struct, frozen=True):
     given_up_early: bool = False
     draw_offer: int | None = None
     offered_this_turn: frozenset[int] = frozenset()
+    checkpoints: tuple[Checkpoint, ...] = ()
+    """Oldest first. One is dropped as soon as returning to it would let its seat use something hidden."""
+    takeback_offer: TakebackOffer | None = None
+    asked_this_ply: frozenset[int] = frozenset()
+    """The seats that have asked for a takeback."""
     paused: bool = False
     void: bool = False
     ending: ev.Ended | None = None
@@ -93,6 +114,11 @@ class Match(Struct, frozen=True):
                 return index
         return None
 
+    def last_decision(self, seat: int) -> Checkpoint | None:
+        """Return where a takeback would bring a seat: to its last action that was not forced."""
+        own = (one for one in reversed(self.checkpoints) if one.seat == seat)
+        return next((one for one in own if one.state.forced_action() is None), None)
+
     def forfeit_of(self, seat: int) -> ev.Forfeit | None:
         return next((forfeit.reason for forfeit in self.forfeits if forfeit.seat == seat), None)
 
@@ -118,6 +144,17 @@ def evolve(match: Match | None, event: ev.Event, at: int) -> Match:
     return replace(match, version=version, head=head, at=at)
 
 
+def standing_plays(events: Iterable[ev.Event]) -> list[ev.Play]:
+    """Return the actions and chance outcomes that lead to the present position, less those taken back."""
+    plays: list[ev.Play] = []
+    for event in events:
+        if isinstance(event, ev.Play):
+            plays.append(event)
+        while isinstance(event, ev.TakenBack) and plays and plays[-1].ply >= event.to:
+            plays.pop()
+    return plays
+
+
 def walk(match: Match | None, events: Iterable[ev.Event], at: int) -> list[Step]:
     """Fold the events of one command, and return a step for each."""
     steps = []
@@ -130,6 +167,8 @@ def walk(match: Match | None, events: Iterable[ev.Event], at: int) -> list[Step]
 def _apply_event(match: Match, event: ev.Event, at: int) -> Match:
     if isinstance(event, ev.Credited):
         return replace(match, clocks=match.clocks.charge(event.seat, at, event.ms))
+    if match.setup.takebacks:
+        match = _follow_takebacks(match, event)
     if match.status == "playing":
         match = replace(match, clocks=match.clocks.charge(match.on_the_clock, at))
     match event:
@@ -152,6 +191,10 @@ def _apply_event(match: Match, event: ev.Event, at: int) -> Match:
             return replace(match, draw_offer=None)
         case ev.Forfeited():
             return replace(_note_early(match), forfeits=(*match.forfeits, event))
+        case ev.TakebackAsked() | ev.TakebackAgreed() | ev.TakebackDeclined():
+            return match
+        case ev.TakenBack():
+            return _take_back(match, event, at)
         case ev.Ruled():
             return _rule(match, event)
         case ev.Ended():
@@ -181,6 +224,53 @@ def _play(match: Match, action: str) -> Match:
         opening = hashlib.sha256(opening + action.encode()).digest()
     return replace(
         match, state=state, ply=match.ply + 1, clocks=clocks, offered_this_turn=offered, opening=opening
+    )
+
+
+def _follow_takebacks(match: Match, event: ev.Event) -> Match:
+    """Keep the checkpoints and the offer of a takeback up to date, before the event is applied."""
+    offer, kept = match.takeback_offer, match.checkpoints
+    match event:
+        case ev.Acted():
+            if match.state.reveals(event.action):
+                kept = tuple(one for one in kept if one.seat == event.seat)
+            kept = (
+                *kept[1 - MAX_CHECKPOINTS :],
+                Checkpoint(match.ply, event.seat, match.state, match.clocks),
+            )
+            match = replace(match, checkpoints=kept, asked_this_ply=frozenset())
+            # A person who plays on declines. The AI does not wait to see what people decide.
+            stands = offer and match.ai_to_act and match.last_decision(offer.seat)
+            return match if stands else replace(match, takeback_offer=None)
+        case ev.Rolled() | ev.Dealt() | ev.Ended():
+            return replace(match, checkpoints=(), takeback_offer=None)
+        case ev.TakebackAsked():
+            asked = match.asked_this_ply | {event.seat}
+            return replace(match, takeback_offer=TakebackOffer(event.seat), asked_this_ply=asked)
+        case ev.TakebackAgreed():
+            assert offer, "a takeback is agreed only once it is asked for"
+            return replace(match, takeback_offer=replace(offer, agreed=offer.agreed | {event.seat}))
+        case ev.TakebackDeclined() | ev.Forfeited():
+            return replace(match, takeback_offer=None)
+        case ev.Ruled(seat=int(seat), ms=int(ms)):
+            # Time that an operator gave is not taken back.
+            return replace(
+                match, checkpoints=tuple(replace(one, clocks=one.clocks.give(seat, ms)) for one in kept)
+            )
+    return match
+
+
+def _take_back(match: Match, event: ev.TakenBack, at: int) -> Match:
+    *earlier, target = (one for one in match.checkpoints if one.ply <= event.to)
+    return replace(
+        match,
+        state=target.state,
+        clocks=Clocks(at, target.clocks.remaining),
+        ply=match.ply + 1,
+        checkpoints=tuple(earlier),
+        takeback_offer=None,
+        asked_this_ply=frozenset(),
+        draw_offer=None,
     )
 
 

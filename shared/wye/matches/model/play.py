@@ -25,8 +25,7 @@ def act(match: Match, player: str, ply: int, action: str, nonce: str | None = No
     if ply < match.ply:
         raise WrongPly(match, ply)
     require_playing(match, seat)
-    if match.paused:
-        raise Conflict("paused", "An operator has paused the match. Wait until it is resumed.")
+    require_unpaused(match)
     if ply != match.ply:
         raise WrongPly(match, ply)
     if seat != match.to_act:
@@ -107,6 +106,11 @@ def require_playing(match: Match, seat: int) -> None:
         raise Conflict("not_playing", f"The match is {match.status}, not in play.")
     if match.forfeit_of(seat):
         raise Forbidden("forfeited", "You are out of this match, and an AI plays your seat.")
+
+
+def require_unpaused(match: Match) -> None:
+    if match.paused:
+        raise Conflict("paused", "An operator has paused the match. Wait until it is resumed.")
 
 
 def chance_event(match: Match, state: games.State, ply: int, action: str) -> ev.Rolled | ev.Dealt:

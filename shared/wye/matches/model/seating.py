@@ -77,15 +77,18 @@ def create(
     shuffle: bool = False,
     private: bool = False,
     rematch_of: str | None = None,
+    takebacks: bool = False,
 ) -> list[ev.Event]:
     players = [seat.player for seat in seats if seat.player]
     if len(set(players)) < len(players):
         raise Invalid("bad_seats", "A player can have only one seat at a table.")
+    if takebacks and terms.rated:
+        raise Invalid("bad_request", "takebacks: A rated match cannot have them.")
     if shuffle:
         dice, rest = chance.DerivedDice(secret, match_id, 0, chance.NO_NONCES, "seats"), list(seats)
         seats = [rest.pop(dice.randrange(len(rest))) for _ in seats]
     created = ev.Created(
-        format=ev.FORMAT,
+        format=2 if takebacks else 1,
         match=match_id,
         game=terms.game,
         rules=games.get(terms.game).oldest_rules(terms.options),
@@ -98,6 +101,7 @@ def create(
         rated=terms.rated,
         private=private,
         rematch_of=rematch_of,
+        takebacks=takebacks,
     )
     return [created] if _free(seats) else [created, ev.Started()]
 
@@ -157,7 +161,16 @@ def rematch(match: Match, match_id: str, secret: str, player: str, guest: bool) 
     setup = match.setup
     terms = Terms(setup.game, setup.options, setup.clock, setup.rated)
     seats = [again(seat) for seat in (*match.seats[1:], match.seats[0])]
-    return create(match_id, secret, terms, seats, creator=player, private=setup.private, rematch_of=match.id)
+    return create(
+        match_id,
+        secret,
+        terms,
+        seats,
+        creator=player,
+        private=setup.private,
+        rematch_of=match.id,
+        takebacks=setup.takebacks,
+    )
 
 
 def _free(seats: Sequence[ev.Seat]) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from wye.matches.model import result, timing
+from wye.matches.model import result, takebacks, timing
 from wye.matches.model.events import Clock, Forfeit, SeatKind
 from wye.matches.model.match import Match, Status, Step
 from wye.players.model import Player
@@ -44,7 +44,7 @@ class View(Struct, frozen=True):
     rules: Annotated[int, Meta(description="The version of the game's rules that this match follows.")]
     status: Status
     version: Annotated[int, Meta(description="The number of events.")]
-    ply: Annotated[int, Meta(description="The number of actions, chance included.")]
+    ply: Annotated[int, Meta(description="The number of actions, chance and takebacks included.")]
     head: Annotated[str, Meta(description="The hash of the latest event: keep it as a receipt.")]
     seats: list[SeatView]
     you: Annotated[int | None, Meta(description="The viewer's seat.")]
@@ -60,6 +60,10 @@ class View(Struct, frozen=True):
     end_reason: str | None
     end_detail: str | None
     draw_offer: Annotated[int | None, Meta(description="The seat that offers a draw.")]
+    takebacks: Annotated[bool, Meta(description="Whether the match allows takebacks.")]
+    takeback_offer: Annotated[int | None, Meta(description="The seat that asks for a takeback.")]
+    takeback_agreed: Annotated[list[int], Meta(description="The seats that have agreed to it so far.")]
+    can_take_back: Annotated[bool, Meta(description="Whether the viewer may ask for a takeback now.")]
     paused: bool
     rated: bool
     unrated_reason: str | None
@@ -88,6 +92,7 @@ class Projection(Struct, frozen=True, array_like=True):
     boards: dict[int, dict[str, Any]]
     legal_actions: list[str]
     forced_action: str | None
+    may_take_back: list[int]
 
     @property
     def players(self) -> list[str]:
@@ -113,7 +118,13 @@ class Projection(Struct, frozen=True, array_like=True):
             seats.append(replace(seat, name=player.name, bot=player.bot) if player else seat)
         if you is None:
             return replace(view, seats=seats)
-        view = replace(view, seats=seats, you=you, board=self.boards.get(you, view.board))
+        view = replace(
+            view,
+            seats=seats,
+            you=you,
+            board=self.boards.get(you, view.board),
+            can_take_back=you in self.may_take_back,
+        )
         if you != view.to_act:
             return view
         return replace(view, legal_actions=self.legal_actions, forced_action=self.forced_action)
@@ -130,10 +141,13 @@ def project(match: Match, only: str | None = None) -> Projection:
     seats = [i for i, seat in enumerate(match.seats) if seat.kind == "player" and only in (None, seat.player)]
     boards = {seat: state.view(seat) for seat in seats} if match.game.has_chance else {}
     boards = {seat: board for seat, board in boards.items() if board != public.board}
+    may_take_back = takebacks.seats_that_may_ask(match)
     if match.on_the_clock not in seats or match.ai_to_act:
-        return Projection(public, boards, [], None)
+        return Projection(public, boards, [], None, may_take_back)
     legal = state.legal_actions()
-    return Projection(public, boards, legal, state.forced_action() if len(legal) == 1 else None)
+    return Projection(
+        public, boards, legal, state.forced_action() if len(legal) == 1 else None, may_take_back
+    )
 
 
 def project_past(steps: Sequence[Step], ply: int) -> Projection:
@@ -143,6 +157,7 @@ def project_past(steps: Sequence[Step], ply: int) -> Projection:
 
 def _public_view(match: Match) -> View:
     setup, ending, unrated = match.setup, match.ending, result.why_unrated(match)
+    offer = match.takeback_offer
     return View(
         id=match.id,
         game=setup.game,
@@ -169,6 +184,10 @@ def _public_view(match: Match) -> View:
         end_reason=ending.reason if ending else None,
         end_detail={**result.ENDINGS, **match.game.endings}[ending.reason] if ending else None,
         draw_offer=match.draw_offer,
+        takebacks=setup.takebacks,
+        takeback_offer=offer.seat if offer else None,
+        takeback_agreed=sorted(offer.agreed) if offer else [],
+        can_take_back=False,
         paused=match.paused,
         rated=unrated is None,
         unrated_reason=unrated,

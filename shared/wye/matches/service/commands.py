@@ -9,6 +9,7 @@ from wye.core.refusals import Conflict, Invalid, Refusal
 from wye.matches.log import MatchLog
 from wye.matches.model import events as ev
 from wye.matches.model import play, rulings, seating
+from wye.matches.model import takebacks as takeback_rules
 from wye.matches.model.match import Match
 from wye.matches.model.seating import SeatWish
 from wye.matches.model.view import View
@@ -45,6 +46,7 @@ class MatchCommands:
         seats: Sequence[SeatWish],
         shuffle: bool,
         private: bool,
+        takebacks: bool,
     ) -> View:
         terms, me = seating.make_terms(game, options, clock, rated, len(seats)), caller.me
         invited = [wish.player for wish in seats if wish.player]
@@ -60,6 +62,7 @@ class MatchCommands:
             creator=me.id,
             shuffle=shuffle,
             private=private,
+            takebacks=takebacks,
         )
         return self._queries.reply_to(me, self._executor.create(match_id, decide))
 
@@ -91,6 +94,12 @@ class MatchCommands:
 
     def decline_draw(self, caller: Caller, match_id: str) -> View:
         return self._command(caller, match_id, play.decline_draw)
+
+    def take_back(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, takeback_rules.ask_or_agree)
+
+    def decline_takeback(self, caller: Caller, match_id: str) -> View:
+        return self._command(caller, match_id, takeback_rules.decline)
 
     def rematch(self, caller: Caller, match_id: str) -> View:
         """Offer a rematch or accept the one on offer, and return the view of the new match."""

@@ -32,6 +32,10 @@ _TYPES: tuple[type[ev.Event], ...] = (
     ev.Credited,
     ev.Ruled,
     ev.Ended,
+    ev.TakebackAsked,
+    ev.TakebackAgreed,
+    ev.TakebackDeclined,
+    ev.TakenBack,
 )
 _CODES = {kind: code for code, kind in enumerate(_TYPES)}
 

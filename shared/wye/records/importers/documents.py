@@ -55,6 +55,8 @@ def _from_record(document: dict[str, Any]) -> Transcript:
     for event in record.events:
         if event["type"] == "forfeited":
             transcript.add(None, event["reason"], event["seat"])
+        elif event["type"] == "taken_back":
+            transcript.take_back(event["to"])
         elif "action" in event:
-            transcript.add(None, event["action"])
+            transcript.add(None, event["action"], ply=event["ply"])
     return transcript

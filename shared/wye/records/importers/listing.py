@@ -14,6 +14,7 @@ _HEADER = re.compile(
     r"(game|options|rules|result|seat [0-3]|white|black|clock|date|imported|head) ?: ?(.*)", re.IGNORECASE
 )
 _ROW = re.compile(r"([0-9]{1,6}|-) [0-9:.]+ ([0-3]|chance) (\S+)(?: [0-9:.]+)?")
+_TAKEBACK = re.compile("takeback:([0-9]{1,6})")
 _WORD = re.compile(r"(?P<number>[0-9]{1,6})[.)]|[^ ,;]+")
 _TYPOGRAPHY = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7", "------x")
 _SEATS = {"white": 0, "black": 1}
@@ -66,7 +67,11 @@ def _read_rows(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None
             if int(row[1]) != ply:
                 raise Unreadable(f"ply {ply} should come next, not {row[1]}", number)
             ply += 1
-        transcript.add(number, row[3], None if row[2] == "chance" else int(row[2]))
+        if takeback := _TAKEBACK.fullmatch(row[3]):
+            transcript.take_back(int(takeback[1]))
+        else:
+            seat = None if row[2] == "chance" else int(row[2])
+            transcript.add(number, row[3], seat, None if row[1] == "-" else int(row[1]))
 
 
 def _read_words(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None:

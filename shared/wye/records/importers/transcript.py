@@ -34,6 +34,7 @@ class Move(NamedTuple):
     """In Wye's notation, or a key of `FORFEITS`."""
     seat: int | None = None
     """Who made it, if the file says."""
+    ply: int | None = None
 
 
 @dataclass
@@ -50,10 +51,18 @@ class Transcript:
     lines: dict[str, int] = field(default_factory=dict)
     """Where the file gives its `game` and its `options`."""
 
-    def add(self, line: int | None, action: str, seat: int | None = None) -> None:
+    def add(self, line: int | None, action: str, seat: int | None = None, ply: int | None = None) -> None:
         if len(self.moves) == _MAX_MOVES:
             raise Unreadable(f"a match has at most {MAX_PLIES:,} actions", line)
-        self.moves.append(Move(line, action.strip().lower(), seat))
+        self.moves.append(Move(line, action.strip().lower(), seat, ply))
+
+    def take_back(self, to: int) -> None:
+        """Drop the actions from a ply on. A forfeit has no ply, and stands."""
+        forfeits: list[Move] = []
+        while self.moves and ((ply := self.moves[-1].ply) is None or ply >= to):
+            move = self.moves.pop()
+            forfeits[:0] = [move] if ply is None else []
+        self.moves += forfeits
 
 
 @dataclass(frozen=True)
