@@ -3,6 +3,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: any}
 spec:
+  strategy: {type: Recreate}  # Two releases must not share a store.
   template:
     spec:
       containers:

@@ -14,6 +14,8 @@ tests:
       - {series: wye_store_memory_ratio, values: 0.7x30}
       - {series: wye_projection_lag_seconds, values: 1x30}
       - {series: wye_oldest_owed_move_seconds, values: 4x30}
+      - {series: wye_feed_lag_seconds, values: 1x30}
+      - {series: wye_feed_set_aside, values: 0x30}
       - {series: 'wye_queue_wait_seconds_bucket{queue="analyse", le="30.0"}', values: 0x30}
       - {series: 'wye_queue_wait_seconds_bucket{queue="analyse", le="+Inf"}', values: 0+5x30}
       - {series: 'wye_request_seconds_bucket{route="act", le="0.1"}', values: 0+1000x30}
@@ -37,6 +39,8 @@ tests:
       - {series: wye_store_memory_ratio, values: 0.85x30}
       - {series: wye_projection_lag_seconds, values: 8x30}
       - {series: wye_oldest_owed_move_seconds, values: 45x30}
+      - {series: wye_feed_lag_seconds, values: 90x30}
+      - {series: wye_feed_set_aside, values: 1x30}
       - {series: 'wye_queue_wait_seconds_bucket{queue="tend", le="10.0"}', values: 0+80x30}
       - {series: 'wye_queue_wait_seconds_bucket{queue="tend", le="30.0"}', values: 0+100x30}
       - {series: 'wye_queue_wait_seconds_bucket{queue="tend", le="+Inf"}', values: 0+100x30}
@@ -58,6 +62,8 @@ tests:
           - {labels: '{alertname="WyeStoreNearlyFull"}', value: 1}
           - {labels: '{alertname="WyeProjectionLag"}', value: 1}
           - {labels: '{alertname="WyeAiLate"}', value: 1}
+          - {labels: '{alertname="WyeFeedLag"}', value: 1}
+          - {labels: '{alertname="WyeFeedSetAside"}', value: 1}
           - {labels: '{alertname="WyeQueueSlow", queue="tend"}', value: 1}
           - {labels: '{alertname="WyeActionsSlow"}', value: 1}
           - {labels: '{alertname="WyeErrors"}', value: 1}

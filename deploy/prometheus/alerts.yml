@@ -50,6 +50,17 @@ groups:
         labels: {severity: warning}
         annotations: {summary: Players are waiting for the AI. Add think workers.}
 
+      - alert: WyeFeedLag
+        expr: max(wye_feed_lag_seconds) > 60
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Work that follows from matches is behind. Look at the tend workers.}
+
+      - alert: WyeFeedSetAside
+        expr: max(wye_feed_set_aside) > 0
+        labels: {severity: warning}
+        annotations: {summary: "Work on a match keeps failing. `wye audit` names it, and `wye rebuild` tries again."}
+
       # Analyses are expected to wait.
       - alert: WyeQueueSlow
         expr: >

@@ -72,6 +72,9 @@ def test_kubernetes_runs_what_compose_does(manifests):
             assert str(port["port"]) == option(service["command"], "--port")
             assert {"readinessProbe", "livenessProbe"} <= container.keys()
         if "environment" in service:
+            assert named["Deployment", name]["spec"]["strategy"] == {"type": "Recreate"}, (
+                "an upgrade may not roll"
+            )
             given = {one["name"]: one.get("value", "") for one in container["env"]}
             given = {key: value.replace("$(STORE_PASSWORD)", PASSWORD) for key, value in given.items()}
             given |= named["ConfigMap", container["envFrom"][0]["configMapRef"]["name"]]["data"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.frozen.programs import Programs
+from tests.support.people import ok, start
 
 ARCHIVES = sorted(Path(__file__).parent.glob("interface/*/programs.tar.gz"))
 
@@ -49,3 +50,12 @@ def test_the_released_bot_plays_a_match_to_its_end(released):
 def test_a_program_that_imports_other_sources_than_those_given_fails(up, tmp_path):
     with pytest.raises(AssertionError, match="imported from outside"):
         Programs([tmp_path], up, tmp_path).wye("--version")
+
+
+def test_the_released_verifier_calls_a_record_with_takebacks_newer(released, up):
+    ann, bo = up.person(), up.person()
+    view = ok(ann.act(start("yote", ann, bo, takebacks=True), "c3"))
+    for person in (ann, bo):
+        ok(person.command(view, "takeback"))
+    (released.folder / "undone.json").write_bytes(ann.get(f"/v1/matches/{view['id']}/record").content)
+    assert "newer Wye" in released.verify("undone", status=2)

@@ -1,14 +1,17 @@
 """The commands and code in the manual, against a real server."""
 
+import gzip
 import os
 import re
 import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.manual.pages import ROOT, blocks, follow, save_files
 from tests.support.people import ok
-from tests.support.processes import Up
+from tests.support.processes import Up, run_wye
 from tests.support.tools import need
 
 RESULT = re.compile(r"(won|lost|drawn), \d+ to \d+\. Its head is [0-9a-f]{64}")
@@ -52,3 +55,26 @@ def test_a_fourth_game_needs_no_change_to_any_service(tmp_path, monkeypatch):
     assert re.search(r"\b[1-9]\d+ passed", said) and "Sound: Tic-tac-toe match" in said
     code = "from pettingzoo.test import api_test; from wye import envs; api_test(envs.env('tictactoe'))"
     assert "Passed" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+
+
+@pytest.mark.slow
+def test_a_feature_takes_one_package_one_api_module_and_one_line_of_wiring(tmp_path, monkeypatch):
+    need("curl")
+    page, roots = "docs/architecture.md", ("shared", "services")
+    for root in roots:
+        shutil.copytree(ROOT / root, tmp_path / root)
+    save_files(page, tmp_path)
+    [added] = [text.removeprefix("+") for language, text in blocks(page) if language == "diff"]
+    wiring = tmp_path / "shared/wye/wiring.py"
+    wired = wiring.read_text().replace("    return services\n", added + "    return services\n")
+    wiring.write_text("from wye.mottos.service import MottoService\n" + wired)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(str(tmp_path / root) for root in roots))
+    with Up(tmp_path, ai_processes=1) as server:
+        assert follow(page, tmp_path, server.url) == '{"motto":"Rings first"}\n'
+        assert "set_motto" in server.http.get("/docs").text
+        ann = server.person()
+        ok(ann.post("/v1/me/motto", {"motto": "Soon gone"}))
+        assert run_wye("backup", tmp_path / "copy.wye", "--data", server.data).returncode == 0
+        assert b"Soon gone" in gzip.decompress((tmp_path / "copy.wye").read_bytes())
+        ok(ann.delete("/v1/me"))
+        assert len(server.server().keys("*:motto")) == 1
