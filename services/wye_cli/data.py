@@ -125,13 +125,17 @@ def read_settings() -> Settings:
 def store_errors() -> Iterator[None]:
     """Turn what can go wrong with a store into one line."""
     from wye.core.refusals import Refusal
+    from wye.matches.log import BrokenLog
     from wye.storage.connection import STORE_FAULTS
     from wye.storage.store import UnfitStore
+    from wye_cli.reporting import ON_BROKEN_LOGS
 
     try:
         yield
     except (UnfitStore, Refusal) as error:
         raise click.ClickException(str(error)) from None
+    except BrokenLog as error:
+        raise click.ClickException(f"{str(error).capitalize()}. {ON_BROKEN_LOGS}") from None
     except STORE_FAULTS as fault:
         raise click.ClickException(
             f"The store failed: {fault} Check that it runs, and WYE_STORE_URL."

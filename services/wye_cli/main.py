@@ -18,12 +18,15 @@ class _Commands(click.Group):
     """Imports only the subcommand that is asked for, and gives a mistake one line."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(
+            module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)
+        )
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(f"{commands.__name__}.{name}{'_' * keyword.iskeyword(name)}")
+        file = name.replace("-", "_") + "_" * keyword.iskeyword(name)
+        module = importlib.import_module(f"{commands.__name__}.{file}")
         command: click.Command = module.command
         return command
 

@@ -9,6 +9,10 @@ from tqdm import tqdm
 from wye.core.services import Finding
 from wye.operations.service import Progress
 
+ON_BROKEN_LOGS = (
+    "`wye restore FILE --match ID` brings a match back, and `wye set-aside ID` takes it out of use."
+)
+
 
 def progress(doing: str, total: int) -> Progress:
     """Make a bar on standard error. In a log file it moves only twice a minute."""

@@ -23,6 +23,7 @@ from wye.matches.store.redis_log import RedisMatchLog
 from wye.operations.backup import BackupService
 from wye.operations.health import HealthService
 from wye.operations.metrics import MetricsService
+from wye.operations.repair import RepairService
 from wye.operations.service import UpkeepService
 from wye.players.directory import PlayerDirectory
 from wye.players.service import AccountService, Offload
@@ -80,7 +81,8 @@ def build(
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
     health = add(HealthService(store, broker))
-    add(BackupService(store, upkeep, services))
+    add(BackupService(store, log, upkeep, services))
+    add(RepairService(store, log, upkeep))
     add(MetricsService(store, broker, timings, health))
     return services
 

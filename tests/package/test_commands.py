@@ -55,6 +55,8 @@ rebuild --data missing                        | no Wye data
 backup junk                                   | not a backup
 backup missing/x --data {data}                | cannot be written
 restore junk                                  | wye backup
+restore junk --match x --data {data}          | wye backup
+set-aside x --data {data}                     | no match
 keys                                          | --data
 WYE_KEY_FILE=junk keys                        | damaged
 rule nope x --why y                           | RULING

@@ -24,6 +24,6 @@ def command(data: Path | None) -> None:
         total = services[UpkeepService].count_matches()
         found = reporting.report(services[UpkeepService].audit(reporting.progress("Auditing", total)))
     faults = reporting.counted(found, "fault", "faults") if found else "no faults"
-    advice = " `wye rebuild` repairs projections, and a backup repairs logs." if found else ""
+    advice = f" `wye rebuild` repairs projections. {reporting.ON_BROKEN_LOGS}" if found else ""
     click.echo(f"Audited {reporting.counted(total)}: {faults}.{advice}")
     sys.exit(1 if found else 0)

@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,7 +15,8 @@ def command(file: Path, data: Path | None) -> None:
     """Write matches, players, credentials, ratings and signing keys to one file.
 
     Play can go on. The file holds secrets, so only you can read it. It replaces an older backup of that name
-    once it is complete.
+    once it is complete. If a log is broken, the older backup is kept, the new one gets `.broken` added to its
+    name, and the exit code is 1.
 
     \b
     Example:
@@ -36,9 +38,11 @@ def command(file: Path, data: Path | None) -> None:
             with (draft := Path(aside, "backup")).open("wb") as output:
                 draft.chmod(0o600)
                 progress = reporting.progress("Copying", services[UpkeepService].count_matches())
-                matches = services[BackupService].save(output, msgspec.json.encode(keys), progress)
+                matches, broken = services[BackupService].save(output, msgspec.json.encode(keys), progress)
                 output.flush()
                 os.fsync(output.fileno())
+            if broken and file.exists():
+                _refuse_to_overwrite(file := file.with_name(f"{file.name}.broken"))
             draft.replace(file)
     except BadKeyFile as error:
         raise click.ClickException(str(error)) from None
@@ -48,6 +52,10 @@ def command(file: Path, data: Path | None) -> None:
         click.echo("Warning: WYE_KEY_FILE is not set, so the backup has no signing keys.", err=True)
     held = f"{reporting.counted(matches)} and {reporting.counted(len(keys), 'signing key', 'signing keys')}"
     click.echo(f"Saved the store, with {held}, to {file}.")
+    if reporting.report(broken):
+        logs = reporting.counted(len(broken), "broken log", "broken logs")
+        click.echo(f"It holds {logs}, so it has replaced no sound backup. {reporting.ON_BROKEN_LOGS}")
+        sys.exit(1)
 
 
 def _refuse_to_overwrite(file: Path) -> None:

@@ -8,8 +8,9 @@ from wye_cli.data import data_option, opened_services, store_errors
 
 @click.command("restore")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--match", "match_id", metavar="ID", help="Bring back only this match, whose log is broken.")
 @data_option
-def command(file: Path, data: Path | None) -> None:
+def command(file: Path, match_id: str | None, data: Path | None) -> None:
     """Fill an empty store from a backup, and rebuild its projections.
 
     The store may be another version of Redis or Valkey, or a cluster. If this is cut off, run it again.
@@ -23,6 +24,9 @@ def command(file: Path, data: Path | None) -> None:
     from wye.operations.backup import BackupService
     from wye_cli import reporting
 
+    if match_id is not None:
+        _restore_match(file, match_id.strip().lower(), data)
+        return
     with file.open("rb") as saved, store_errors():
         header, total = backup_file.inspect(saved)
         with opened_services(data, create=True) as services:
@@ -32,6 +36,16 @@ def command(file: Path, data: Path | None) -> None:
             broken = reporting.report(services[BackupService].restore(saved, *bars))
     click.echo(f"Restored the store, with {reporting.counted(total)}. `wye audit` checks it.")
     sys.exit(1 if broken else 0)
+
+
+def _restore_match(file: Path, match_id: str, data: Path | None) -> None:
+    from wye.operations.repair import RepairService
+    from wye_cli.reporting import counted
+
+    with file.open("rb") as saved, opened_services(data) as services:
+        match, lost = services[RepairService].restore(match_id, saved)
+    loss = f" {counted(lost, 'later command', 'later commands')} could not be kept." if lost else ""
+    click.echo(f"Restored the match. Its log has {match.version} events and the head {match.head}.{loss}")
 
 
 def _restore_keys(saved: bytes, key_file: str, backup: Path) -> None:

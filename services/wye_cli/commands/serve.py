@@ -92,11 +92,12 @@ def web(descriptor: int) -> None:
 
 @command.command(hidden=True)
 def check() -> None:
-    """Wait for the store, and fail if it is unfit."""
+    """Wait for the store, and fail if it is unfit or only partly restored."""
     from wye import wiring
+    from wye.operations.backup import BackupService
 
     with store_errors():
-        wiring.connect_when_up(_settings())
+        wiring.connect_when_up(_settings())[BackupService].require_complete()
 
 
 def _settings() -> Settings:

@@ -39,6 +39,7 @@ def command(host: str, port: int, data: Path) -> None:
       wye up --host 0.0.0.0 --port 8080 --data club
     """
     from wye import ai, wiring
+    from wye.operations.backup import BackupService
     from wye.operations.health import HealthService, notes
 
     settings, folder = read_settings(), DataFolder(data)
@@ -48,7 +49,8 @@ def command(host: str, port: int, data: Path) -> None:
             supervisor.stop_on_signals()
             settings = _with_stores(settings, folder, supervisor, program)
             with store_errors():
-                health = wiring.connect(settings)[HealthService]
+                services = wiring.connect(settings)
+                services[BackupService].require_complete()
             env, socket = _environment(settings, folder), listener.fileno()
             supervisor.start(
                 Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
@@ -57,7 +59,7 @@ def command(host: str, port: int, data: Path) -> None:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
             url = url_of(listener)
             with store_errors():
-                ready = _wait_until_ready(supervisor, health, url)
+                ready = _wait_until_ready(supervisor, services[HealthService], url)
             for note in notes(ai.compiled()):
                 click.echo(note, err=True)
             state = "is ready at" if ready else "is still catching up (/readyz says why) at"

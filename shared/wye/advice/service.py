@@ -9,7 +9,7 @@ from wye import ai
 from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over, with_plies
 from wye.advice.store import AdviceStore
 from wye.ai.analysis import Analysis, analyse
-from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
+from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model.match import Match, Step, standing_plays
 from wye.matches.service import ai_seats
 from wye.matches.service.queries import MatchQueries
@@ -94,7 +94,7 @@ class AdviceService:
         answer = None
         if self._read(job)[0] == "pending":
             # The log is read first, so that an outage is not taken for work that kills its process.
-            with contextlib.suppress(UnknownMatch, BrokenLog):
+            with contextlib.suppress(*UNAVAILABLE):
                 steps = self._log.history(job.match)
                 with self._broker.attempt(_name(job)) as number:
                     answer = work(steps) if number <= _MAX_ATTEMPTS else None

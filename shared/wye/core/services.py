@@ -12,6 +12,11 @@ class Finding(NamedTuple):
     subject: str
     fault: str
 
+    @property
+    def match_id(self) -> str:
+        """The id of the match that it concerns, if its subject is one."""
+        return self.subject.removeprefix("match ")
+
 
 class Feature:
     """The base of a service that stores data. It overrides the hooks that concern its data."""

@@ -126,7 +126,7 @@ class HistoryService(MatchObserver):
         while matches:
             self.lists.update(matches)
             moved = [one.id for one in matches if not self._log.ends_with(one.id, one.version, one.head)]
-            matches = [self._log.history(match_id)[-1].after for match_id in moved]
+            matches = [one[0] for one in self._log.catch_up_all(moved) if not isinstance(one, Exception)]
 
     def _strays(self) -> Iterator[tuple[str, bytes]]:
         """Yield the entries that `audit_match` does not look at, since no log accounts for them."""

@@ -24,6 +24,10 @@ class UnknownMatch(NotFound):
         super().__init__("unknown_match", "There is no match with that id.")
 
 
+UNAVAILABLE = (UnknownMatch, BrokenLog)
+"""Why one match cannot be read. Work on many matches skips such a one, so that it harms no other."""
+
+
 class MatchLog(ABC):
     """A method that reads one match raises `UnknownMatch` or `BrokenLog` if it cannot."""
 

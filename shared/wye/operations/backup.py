@@ -8,10 +8,12 @@ from typing import IO, Any
 from wye.core import ids
 from wye.core.refusals import Conflict, Invalid
 from wye.core.services import Feature, Finding, Services
+from wye.matches.log import MatchLog
 from wye.matches.store.heartbeat import Heartbeat
 from wye.operations import backup_file
 from wye.operations.backup_file import Header, Piece
 from wye.operations.service import Progress, UpkeepService
+from wye.operations.soundness import examine
 from wye.storage.connection import Client
 from wye.storage.store import LAYOUT, META, Store
 
@@ -28,14 +30,29 @@ class BackupService(Feature):
     batch = 1000
     """How many items of a key go into one piece."""
 
-    def __init__(self, store: Store, upkeep: UpkeepService, services: Services) -> None:
+    def __init__(self, store: Store, log: MatchLog, upkeep: UpkeepService, services: Services) -> None:
         self._store, self._heartbeat, self._upkeep, self._services = store, Heartbeat(store), upkeep, services
+        self._log = log
 
-    def save(self, file: IO[bytes], signing_keys: bytes, progress: Progress = iter) -> int:
-        """Write a backup while play goes on, and return the number of matches in it."""
+    def save(
+        self, file: IO[bytes], signing_keys: bytes, progress: Progress = iter
+    ) -> tuple[int, list[Finding]]:
+        """Write a backup while play goes on. Returns the number of matches in it, and the broken ones."""
+        self.require_complete()
         heartbeats = self._heartbeat.save()
         header = Header(LAYOUT, self._store.now(), heartbeats, signing_keys)
-        return _count_matches(backup_file.write(file, header, self._all_pieces()), progress)
+        count, broken = 0, []
+        for match_id in progress(_match_ids(backup_file.write(file, header, self._all_pieces()))):
+            count += 1
+            if isinstance(fault := examine(self._log, match_id), str):
+                broken.append(Finding(f"match {match_id}", fault))
+        return count, broken
+
+    def require_complete(self) -> None:
+        """Refuse a store that holds only part of a backup."""
+        if self._store.client.hexists(META, _RESTORING):
+            detail = "A restore into this store has not finished. If it was cut off, run `wye restore` again."
+            raise Conflict("restore_unfinished", detail)
 
     def require_empty(self) -> None:
         if not self._store.client.hexists(META, _RESTORING) and next(self._lasting_keys(), None):
@@ -48,7 +65,8 @@ class BackupService(Feature):
     ) -> Iterator[Finding]:
         """Fill an empty store from a backup and rebuild its projections. Yields the logs that are broken."""
         self.require_empty()
-        _count_matches(self._load(file), copying)
+        for _ in copying(_match_ids(self._load(file))):
+            pass
         yield from self._upkeep.rebuild(rebuilding)
         self._heartbeat.credit_again()
         self._store.client.hdel(META, _RESTORING)
@@ -120,9 +138,9 @@ class BackupService(Feature):
         )
 
 
-def _count_matches(pieces: Iterable[Piece], progress: Progress) -> int:
-    """Run through all the pieces, and count the logs among them."""
-    return sum(1 for _ in progress(piece.key for piece in pieces if piece.starts_log))
+def _match_ids(pieces: Iterable[Piece]) -> Iterator[str]:
+    """Run through all the pieces, and yield the id of each log among them."""
+    return (piece.key.rpartition(":")[2] for piece in pieces if piece.starts_log)
 
 
 def _stage_of(key: str) -> int:

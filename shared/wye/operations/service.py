@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from msgspec.structs import replace
-
 from wye.core.services import Feature, Finding, Services
 from wye.matches.hooks import FeedConsumer, MatchObserver
-from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
-from wye.matches.model import events as ev
-from wye.matches.model.match import Step
+from wye.matches.log import UNAVAILABLE, MatchLog
+from wye.matches.model.match import Match, Step
 from wye.matches.service.feed import FeedService
 from wye.matches.service.upkeep import MatchUpkeep
-from wye.records.referee import Referee, Timed, Unsound
+from wye.operations.soundness import examine
 
 Progress = Callable[[Iterable[str]], Iterable[str]]
 """Passes the ids of matches through, to show how far the work has come."""
@@ -29,7 +26,7 @@ class UpkeepService:
         for match_id in progress(self._log.match_ids()):
             yield from (Finding(f"match {match_id}", fault) for fault in self._audit_match(match_id))
         for feature in self._services.all(Feature):
-            yield from feature.audit()
+            yield from (one for one in feature.audit() if not self._matches.is_set_aside(one.match_id))
 
     def rebuild(self, progress: Progress = iter) -> Iterator[Finding]:
         """Derive every projection again, in place so that no reader finds one gone. Yields what is broken."""
@@ -42,13 +39,11 @@ class UpkeepService:
         for match_id in progress(self._log.match_ids()):
             try:
                 match = self._log.history(match_id)[-1].after
-                for observer in self._services.all(MatchObserver):
-                    observer.rebuild_match(match)
-            except (BrokenLog, UnknownMatch) as error:
+            except UNAVAILABLE as error:
                 broken.add(match_id)
                 yield Finding(f"match {match_id}", f"left as it is, since {error}")
                 continue
-            self._matches.rebuild_match(match)
+            self._project_again(match)
             unfinished += [
                 (match.at, match_id, name) for name, one in consumers.items() if one.is_behind(match)
             ]
@@ -58,18 +53,21 @@ class UpkeepService:
         if not unreadable:
             self._feed.finish_rebuild(broken)
 
+    def rebuild_one(self, match: Match) -> None:
+        """Derive one match's projections again, and do the work that follows from it."""
+        self._project_again(match)
+        for consumer in self._feed.consumers.values():
+            consumer.consume(match)
+
+    def _project_again(self, match: Match) -> None:
+        for observer in self._services.all(MatchObserver):
+            observer.rebuild_match(match)
+        self._matches.rebuild_match(match)
+
     def _audit_match(self, match_id: str) -> list[str]:
-        try:
-            steps = self._log.history(match_id)
-        except BrokenLog as error:
-            return [f"broken at event {error.version}: {error.cause}"]
-        except UnknownMatch:
-            return ["its log has no events"]
+        if isinstance(steps := examine(self._log, match_id), str):
+            return [steps]
         match = steps[-1].after
-        if match.id != match_id:
-            return [f"its log is that of match {match.id}"]
-        if fault := _judge(steps):
-            return [f"broken at {fault}"]
         # Projections may differ while a worker has yet to see a command, or if another one comes meanwhile.
         if not self._differences(steps) or self._matches.is_unprojected(match_id):
             return []
@@ -83,18 +81,3 @@ class UpkeepService:
             if found and not (isinstance(observer, FeedConsumer) and self._feed.holds(observer, match.id)):
                 faults += found
         return faults
-
-
-def _judge(steps: Sequence[Step]) -> str | None:
-    """Run the checks of `wye verify` on a log. They also catch one that was rewritten with all its hashes."""
-    log = [Timed(step.after.at, step.event) for step in steps]
-    created = steps[0].event
-    assert isinstance(created, ev.Created)
-    referee = Referee([Timed(log[0].at, replace(created, secret=None)), *log[1:]], created.secret)
-    try:
-        referee.follow()
-    except Unsound as error:
-        return str(error)
-    if not referee.knows_secret:
-        return "event 1: the stored secret is not the one that it commits to"
-    return f"event {len(steps) + 1}: the last command is incomplete" if referee.mid_command else None

@@ -8,7 +8,7 @@ from wye import games
 from wye.core.refusals import Invalid, NotFound
 from wye.core.services import Finding
 from wye.matches.hooks import FeedConsumer, MatchObserver
-from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
+from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model import events as ev
 from wye.matches.model import result
 from wye.matches.model.match import Match
@@ -113,7 +113,7 @@ class RatingService(MatchObserver, FeedConsumer):
     def _is_in_log(self, event: rating.Event) -> bool:
         try:
             events = list(self._log.events(event.match))
-        except (UnknownMatch, BrokenLog):
+        except UNAVAILABLE:
             return False
         if isinstance(event, rating.Refunded):
             return any(isinstance(one, ev.Ruled) and one.ruling == "void" for one in events)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wye.core.ids import new_id
 from wye.history.service import HistoryService
-from wye.matches.log import MatchLog, UnknownMatch
+from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model.match import Step
 from wye.matches.model.view import View, is_listed_for
 from wye.matches.service.executor import Executor
@@ -65,7 +65,7 @@ class RecordService:
 
     def _histories(self, player_id: str, viewer: str | None) -> Iterator[list[Step]]:
         for match_id in self._history.match_ids_of(player_id, active=False):
-            with contextlib.suppress(UnknownMatch):
+            with contextlib.suppress(*UNAVAILABLE):
                 steps = self._log.history(match_id)
                 if is_listed_for(viewer, steps[-1].after.setup.private, steps[-1].after.players):
                     yield steps

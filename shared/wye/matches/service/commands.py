@@ -6,7 +6,7 @@ from functools import partial
 
 from wye.core.ids import new_id
 from wye.core.refusals import Conflict, Invalid, Refusal
-from wye.matches.log import MatchLog
+from wye.matches.log import BrokenLog, MatchLog
 from wye.matches.model import events as ev
 from wye.matches.model import play, rulings, seating
 from wye.matches.model import takebacks as takeback_rules
@@ -121,7 +121,7 @@ class MatchCommands:
         def decide(match: Match) -> list[ev.Event]:
             return (seating.leave if match.status == "waiting" else play.resign)(match, player_id)
 
-        with contextlib.suppress(Refusal):
+        with contextlib.suppress(Refusal, BrokenLog):
             self._executor.command(match_id, decide)
 
     def rule(self, match_id: str, ruling: ev.Ruled) -> Match:

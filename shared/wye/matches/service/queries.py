@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from wye.core.refusals import Invalid
 from wye.core.services import Services
 from wye.matches.hooks import MatchObserver
-from wye.matches.log import MatchLog, UnknownMatch
+from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model.masking import show
 from wye.matches.model.match import Match
 from wye.matches.model.view import Projection, View, project, project_past
@@ -68,10 +68,10 @@ class MatchQueries:
         return self._current(match_id, self._views.read([match_id])[0])
 
     def projections(self, match_ids: Sequence[str]) -> list[Projection]:
-        """Return the projections of these matches in order, skipping unknown ones."""
+        """Return the projections of these matches in order, skipping unknown and broken ones."""
         found = []
         for match_id, stored in zip(match_ids, self._views.read(match_ids), strict=True):
-            with contextlib.suppress(UnknownMatch):
+            with contextlib.suppress(*UNAVAILABLE):
                 found.append(self._current(match_id, stored))
         return found
 

@@ -9,6 +9,7 @@ from wye.matches.model.match import Match, Step
 from wye.matches.service.projector import Projector
 from wye.matches.service.queries import MatchQueries
 from wye.matches.store import keys
+from wye.matches.store.aside import AsideLogs
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
 from wye.matches.store.views import ViewStore
@@ -29,7 +30,11 @@ class MatchUpkeep(Feature):
 
     def __init__(self, store: Store, log: MatchLog, queries: MatchQueries, projector: Projector) -> None:
         self._outbox, self._schedule, self._views = Outbox(store), Schedule(store), ViewStore(store)
+        self._aside = AsideLogs(store)
         self._log, self._queries, self._projector = log, queries, projector
+
+    def is_set_aside(self, match_id: str) -> bool:
+        return self._aside.holds(match_id)
 
     def is_unprojected(self, match_id: str) -> bool:
         return self._outbox.holds(match_id)

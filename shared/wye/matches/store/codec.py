@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import msgspec
 
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match
+from wye.matches.model.match import Match, Step
 
 Entry = tuple[bytes, dict[bytes, bytes]]
 """One command in a log's stream: its id, and its fields `h` (the check) and `e` (the events)."""
@@ -58,6 +58,12 @@ def unpack(data: bytes) -> tuple[int, list[ev.Event]]:
 def tip(match: Match | None) -> tuple[str, bytes]:
     """Return the id and the check of the entry that ends with this version of the match."""
     return (f"{match.version}-0", _check(match.head)) if match else ("0-0", b"")
+
+
+def entry(steps: Sequence[Step]) -> Entry:
+    """Return one command as a log's stream holds it."""
+    (entry_id, check), match = tip(steps[-1].after), steps[-1].after
+    return entry_id.encode(), {b"h": check, b"e": pack(match.at, [step.event for step in steps])}
 
 
 def is_tip(entry: Entry, version: int, head: str) -> bool:

@@ -1,9 +1,11 @@
 """The lifecycle feed: one entry for each command that reaches a milestone, kept until all have read it."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wye.matches.store.keys import FAILURES, FEED, OUTBOX, SET_ASIDE
+from wye.storage.connection import STORE_FAULTS
 from wye.storage.consumer_group import ConsumerGroup, Delivery
 from wye.storage.store import META, Store
 
@@ -21,7 +23,10 @@ class Feed:
     def __init__(self, store: Store) -> None:
         self._store = store
         if not store.client.hexists(META, FEED):
-            self._adopt_outbox()
+            with contextlib.suppress(
+                *STORE_FAULTS
+            ):  # A full store must still open. The next start tries again.
+                self._adopt_outbox()
 
     def take(self, consumer: str, partitions: Sequence[int], block_ms: int | None) -> list[FeedEntry]:
         """Take the entries that a consumer has not seen, from partitions that share a node."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cachetools import LRUCache
 
-from wye.matches.log import BrokenLog, CaughtUp, MatchLog, UnknownMatch
+from wye.matches.log import UNAVAILABLE, BrokenLog, CaughtUp, MatchLog, UnknownMatch
 from wye.matches.model import events as ev
 from wye.matches.model import lifecycle
 from wye.matches.model.match import Match, Step, walk
@@ -63,12 +63,12 @@ class RedisMatchLog(MatchLog):
         for match_id, match, entries in zip(match_ids, known, replies, strict=True):
             try:
                 results.append(self._fold(match_id, match, entries))
-            except (UnknownMatch, BrokenLog) as error:
+            except UNAVAILABLE as error:
                 results.append(error)
         return results
 
     def history(self, match_id: str) -> list[Step]:
-        return _replay(match_id, None, self._read(match_id, None))
+        return replay(match_id, None, self._read(match_id, None))
 
     def commands(self, match_id: str) -> Iterator[tuple[int, list[ev.Event]]]:
         if not (entries := self._read(match_id, None)):
@@ -118,14 +118,14 @@ class RedisMatchLog(MatchLog):
 
     def _fold(self, match_id: str, known: Match | None, entries: list[Entry]) -> CaughtUp:
         if known and entries and is_tip(entries[0], known.version, known.head):
-            steps = _replay(match_id, known, entries[1:])
+            steps = replay(match_id, known, entries[1:])
             if not steps:
                 return known, []
         else:
             # A failover can give a version to another event, and then the cache is worthless.
             with self._lock:
                 self._cache.pop(match_id, None)
-            steps = self.history(match_id) if known else _replay(match_id, None, entries)
+            steps = self.history(match_id) if known else replay(match_id, None, entries)
         self._remember(steps[-1].after)
         return steps[-1].after, steps
 
@@ -139,7 +139,8 @@ def read_tip(store: Store, match_id: str) -> Command:
     return "XREVRANGE", log_key(store, match_id), "+", "-", "COUNT", 1
 
 
-def _replay(match_id: str, match: Match | None, entries: list[Entry]) -> list[Step]:
+def replay(match_id: str, match: Match | None, entries: list[Entry]) -> list[Step]:
+    """Fold stored entries onto a match, or from the start, and check each against its stored hash."""
     if match is None and not entries:
         raise UnknownMatch
     steps: list[Step] = []
