@@ -69,7 +69,14 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
         "imported": ok(guest.request("POST", "/v1/imports", content="White: Ana\n1.e3 2.a5 3.b5 resign")),
         "drawn": play(start("yote", zoe, bjorn, rated=True), people[:2], 12),
         "voided": play(start("yinsh", bjorn, zoe, clock=CLOCK, rated=True), people[:2], 12),
+        "wider-caravanserai": play(start("yspahan", *people, options={"preset": "long"}), people, 200),
+        "takebacks": play(start("yote", zoe, bjorn, clock=CLOCK, takebacks=True), people[:2], 4),
     }
+    ok(zoe.command(matches["takebacks"], "takeback"))
+    ok(bjorn.delete(f"/v1/matches/{matches['takebacks']['id']}/takeback"))
+    for person in (bjorn, zoe):
+        ok(person.command(matches["takebacks"], "takeback"))
+    zoe.resign(play(matches["takebacks"], people[:2], 3, seed=1))
     ok(zoe.command(matches["drawn"], "draw"))
     ok(bjorn.delete(f"/v1/matches/{matches['drawn']['id']}/draw"))
     for person in (bjorn, zoe):

@@ -17,7 +17,7 @@ from wye_cli import reaper
 
 _TICK_SECONDS = 0.05
 _STEADY_SECONDS = 10
-_LONGEST_PAUSE = 5
+_MAX_PAUSE = 5
 
 
 class Stopping(BaseException):
@@ -108,7 +108,7 @@ class Supervisor:
         click.echo(f"The {child.name} stopped with status {process.returncode}. Starting it again.", err=True)
         steady = time.monotonic() - child.started_at > _STEADY_SECONDS
         child.early_deaths = 0 if steady else child.early_deaths + 1
-        child.restart_at = time.monotonic() + min(_LONGEST_PAUSE, 0.25 * child.early_deaths)
+        child.restart_at = time.monotonic() + min(_MAX_PAUSE, 0.25 * child.early_deaths)
 
     def _stop(self, children: list[Child]) -> None:
         running = [child.process for child in children if child.process]

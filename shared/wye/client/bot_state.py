@@ -58,7 +58,7 @@ class BotState:
         self._changed.set()
 
     def views(self) -> list[View]:
-        """The matches that are not over for the bot, with its invitations, oldest first."""
+        """Return the matches that are not over for the bot, with its invitations, oldest first."""
         with self._lock:
             return list(self._views.values())
 
@@ -67,12 +67,12 @@ class BotState:
             return self._views.get(match)
 
     def tally(self) -> tuple[list[View], int]:
-        """`views`, and how many matches have been played out."""
+        """Return `views`, and how many matches have been played out."""
         with self._lock:
             return list(self._views.values()), self._finished
 
     def take_news(self) -> list[View]:
-        """A view for each start and each end of a match since the last call."""
+        """Return a view for each start and each end of a match since the last call."""
         with self._lock:
             news, self._news = self._news, []
         return news

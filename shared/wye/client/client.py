@@ -64,7 +64,7 @@ class Client:
         self._line.token = token or None
 
     def head(self, match: View | str) -> str | None:
-        """The latest head seen of one of your matches, for `wye verify --head`."""
+        """Return the latest head seen of one of your matches, for `wye verify --head`."""
         return self._receipts.head(_id(match))
 
     # Players
@@ -137,7 +137,7 @@ class Client:
         private: bool = False,
         takebacks: bool = False,
     ) -> View:
-        """`seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`."""
+        """Create a match. `seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`."""
         terms = {"game": game, "options": options, "clock": clock, "rated": rated}
         terms["takebacks"] = takebacks or None  # Left out unless it is wanted, since older servers refuse it.
         view = self._post(View, "/v1/matches", seats=seats, shuffle=shuffle, private=private, **terms)
@@ -188,7 +188,7 @@ class Client:
     # Watching
 
     def get_match(self, match: View | str, *, min_version: int | None = None, ply: int | None = None) -> View:
-        """The present view, or that at `ply`. The server waits up to two seconds for `min_version`."""
+        """Return the present view, or that at `ply`. The server waits two seconds for `min_version`."""
         view = self._get(View, _path("matches", _id(match)), min_version=min_version, ply=ply)
         return self._receipts.check(view, newest=ply is None)
 
@@ -197,15 +197,15 @@ class Client:
         return list(self._pages(list[Event], "events", path, "after", after=after))
 
     def list_matches(self, *, status: str | None = None, game: str | None = None) -> Iterator[View]:
-        """Public matches, newest first. The status `waiting` gives the open tables."""
+        """List public matches, newest first. The status `waiting` gives the open tables."""
         return self._pages(list[View], "matches", "/v1/matches", status=status, game=game)
 
     def list_player_matches(self, player: str, *, status: str | None = None) -> Iterator[View]:
-        """Newest first. The status `active` leaves out those that are over."""
+        """List a player's matches, newest first. The status `active` leaves out those that are over."""
         return self._pages(list[View], "matches", _path("players", player, "matches"), status=status)
 
     def follow_match(self, match: View | str, *, after: int = 0) -> Iterator[View]:
-        """Each new view with its `events`, until the end. A cut stream resumes without gap or repeat."""
+        """Yield each new view with its `events`, until the end. A cut stream resumes by itself."""
         resume = {"after": after}
         with closing(self._line.follow(_path("matches", _id(match), "stream"), resume)) as stream:
             for data in stream:
@@ -254,7 +254,7 @@ class Client:
         return list(self._pages(list[Ticket], "tickets", "/v1/tickets"))
 
     def cancel_ticket(self, ticket: Ticket | str) -> Ticket:
-        """If a pairing came first, the ticket's status is `matched`."""
+        """Cancel a ticket. If a pairing came first, its status is `matched`."""
         return read(self._line.send("DELETE", _path("tickets", _id(ticket))), Ticket)
 
     def get_leaderboard(self, game: str, *, preset: str | None = None) -> Iterator[replies.Leader]:
@@ -283,7 +283,7 @@ class Client:
     # Records
 
     def get_record(self, match: View | str, *, format: str = "json") -> str:
-        """The text of a file for `wye verify`, or with the format `text` one for people."""
+        """Return the text of a file for `wye verify`, or with the format `text` one for people."""
         return self._line.send(
             "GET", _path("matches", _id(match), "record"), None, {"format": format}
         ).decode()
@@ -297,7 +297,7 @@ class Client:
     def import_match(
         self, file: str | bytes, *, game: str | None = None, options: _Fields | None = None
     ) -> View:
-        """`file` is what the file holds. `game` and `options` are for what it leaves out."""
+        """Import a game from a file's contents. `game` and `options` give what it leaves out."""
         settings = ",".join(f"{name}={value}" for name, value in (options or {}).items()).lower()
         body = file.encode() if isinstance(file, str) else file
         return read(self._line.send("POST", "/v1/imports", body, {"game": game, "options": settings}), View)
@@ -349,7 +349,7 @@ class Client:
         return session
 
     def _news(self, message: dict[str, Raw], running: Mapping[str, View | Ticket]) -> Iterator[View | Ticket]:
-        """What one message of `/v1/me/stream` tells. Those of a type that a later server adds are skipped."""
+        """Yield what one message of `/v1/me/stream` tells, skipping a type that a later server adds."""
         match _part(message, "type", str):
             case "match":
                 view = replace(

@@ -53,7 +53,7 @@ class Connection:
         done_if: str | None = None,
         patient: bool = True,
     ) -> bytes:
-        """The body of the reply.
+        """Send a request, and return the body of the reply.
 
         `keyed` is off for a command that is safe to repeat by itself. `done_if` is the code with which the
         server refuses to repeat one: after a try whose outcome is unknown, that gives an empty reply.
@@ -71,7 +71,7 @@ class Connection:
                 raise
 
     def lines(self, path: str) -> Iterator[bytes]:
-        """Each line of a download. It is asked for again only until the first line has come."""
+        """Yield each line of a download, which is retried only until its first line has come."""
         tries = _Tries(self, self.patience)
         while True:
             with tries.attempt(), self._open("GET", path, None, {}, _STREAM_TIMEOUT) as reply:
@@ -81,7 +81,7 @@ class Connection:
                 return
 
     def follow(self, path: str, query: Mapping[str, object]) -> Generator[bytes, None, None]:
-        """The data of each server-sent event. If the stream is cut, it resumes with `query` as it then is."""
+        """Yield the data of each server-sent event. A cut stream resumes with `query` as it then is."""
         tries = _Tries(self, self.patience)
         while True:
             with tries.attempt(), self._open("GET", path, query, {}, _STREAM_TIMEOUT) as reply:

@@ -14,7 +14,7 @@ from wye.client.client import Client
 from wye.client.errors import Refused
 from wye.client.replies import Ticket, View
 
-_LONGEST_REST = 20
+_MAX_REST = 20
 """Seconds. Reading the tickets this often keeps them alive, whatever becomes of the stream."""
 _LEAVING_SECONDS = 3
 
@@ -55,7 +55,7 @@ class Lobby:
 
     def start(self) -> None:
         """Visit the lobby if that is due, in a thread, since a wait for a rate limit must hold up no turn."""
-        due = self._state.lobby_news.is_set() or time.monotonic() - self._visited_at > _LONGEST_REST
+        due = self._state.lobby_news.is_set() or time.monotonic() - self._visited_at > _MAX_REST
         if due and not self._visiting:
             self._state.lobby_news.clear()
             self._visited_at, self._visiting = time.monotonic(), True

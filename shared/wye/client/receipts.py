@@ -105,14 +105,14 @@ class Receipts:
         return head if version else None
 
     def nonce(self, view: View) -> str:
-        """The same for each try at one ply, since the server keeps the first that it gets."""
+        """Make the nonce for a ply. Each try gets the same one, since the server keeps the first."""
         with self._held(view) as receipt:
             if (play := receipt.plays.get(view.ply)) and play.nonce:
                 return play.nonce
         return hmac.digest(self._secret, f"{view.id}:{view.ply}".encode(), "sha256")[:12].hex()
 
     def accepted(self, reply: View, ply: int, play: Play) -> None:
-        """Its event is looked for in the next view that is checked, which often brings it along."""
+        """Note an accepted action, whose event is then looked for in the next view that is checked."""
         with self._held(reply) as receipt:
             if receipt.unsound:
                 return
@@ -123,7 +123,7 @@ class Receipts:
             self.check(reply, newest=False)
 
     def check(self, view: View, *, newest: bool = True) -> View:
-        """`newest` is for a view that the server gave as the present, and not for one that may be late."""
+        """Check a view against the chain so far. `newest` says that the server gave it as the present."""
         if view.you is None and self.head(view.id) is None:
             return view
         with self._held(view) as receipt:
@@ -156,7 +156,7 @@ class Receipts:
 
 
 def _follows(previous: str, event: Event) -> bool:
-    """A field that a later server adds is either hashed or, like `text`, only shown."""
+    """Check an event's hash. A field that a later server adds is either hashed or, like `text`, only shown."""
     if chain.link(previous, event) == event["hash"]:
         return True
     known = _FIELDS.get(event["type"], event)

@@ -7,7 +7,7 @@ from wye.client.replies import View
 
 
 def sample_state(view: View, rng: games.Dice | None = None) -> games.State:
-    """A rules state that looks like `view`, with the cards that it hides dealt at random.
+    """Return a rules state that looks like `view`, with the cards that it hides dealt at random.
 
     Each call deals afresh, so a search can average over several. Raises `games.UnknownGame` for a game that
     this installation has no rules for.

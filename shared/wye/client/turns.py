@@ -49,7 +49,7 @@ class Turns:
         self._busy.discard(match)
 
     def _answer(self, view: View) -> bool:
-        """Whether the server took the answer."""
+        """Play a turn, and return whether the server took the action."""
         action = view.forced_action or self._decide(view)
         if not self._state.open:
             return False

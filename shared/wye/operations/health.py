@@ -41,7 +41,7 @@ class HealthService:
         if (lag := self.projection_lag()) > _MAX_WAIT_SECONDS:
             found.append(f"A command has waited {lag:.0f} s to be projected.")
         if (wait := self.ai_lag()) > _MAX_WAIT_SECONDS:
-            found.append(f"An AI has owed a move for {wait:.0f} s.")
+            found.append(f"The AI has been to act in a match for {wait:.0f} s.")
         return found
 
     def estimate_now(self) -> int:

@@ -39,9 +39,9 @@ class MetricsService:
             yield from metrics
 
     def _from_store(self) -> Iterator[Metric]:
-        lag, owed = self._health.projection_lag(), self._health.ai_lag()
+        lag, wait = self._health.projection_lag(), self._health.ai_lag()
         yield GaugeMetricFamily("wye_projection_lag_seconds", "Age of the oldest unprojected command.", lag)
-        yield GaugeMetricFamily("wye_oldest_owed_move_seconds", "Age of the oldest owed AI move.", owed)
+        yield GaugeMetricFamily("wye_oldest_owed_move_seconds", "Longest wait for an AI move.", wait)
         silence = self._health.heartbeat_age()
         yield GaugeMetricFamily("wye_heartbeat_age_seconds", "Time since clocks last ran.", silence)
         used = self._store.memory_used()

@@ -11,7 +11,7 @@ from wye.storage.connection import Script
 from wye.storage.store import Store
 
 _BATCH = 500
-_LONGEST_CLOCK = 15 * DAY
+_MAX_CLOCK = 15 * DAY
 _RESCHEDULE = Script(__file__, "reschedule")
 
 
@@ -44,7 +44,7 @@ class Schedule:
         if int(client.hget(heartbeat, "credited") or 0) >= outage_end:
             return
         for match_id, deadline in client.zscan_iter(self._store.key(partition, DEADLINES), count=_BATCH):
-            if deadline < outage_end + _LONGEST_CLOCK:
+            if deadline < outage_end + _MAX_CLOCK:
                 yield match_id.decode()
         client.hset(heartbeat, "credited", outage_end)
 
