@@ -5,6 +5,7 @@ import itertools
 import json
 import pickle
 import random
+import re
 from pathlib import Path
 
 import jsonschema
@@ -219,6 +220,16 @@ def check_words(game, state, action):
         assert words == words.strip() and words[0].islower() and not words.endswith(".")
 
 
+def check_notes(state, action, after):
+    """A game that explains its scores accounts for every point, in the same words to everybody."""
+    notes, scores = state.explain_scores(action), state.scores
+    assert notes == state.explain_scores(state.mask(action, None))
+    for note in notes:
+        if gain := re.match(r"Seat (\d) scores (\d+) points? for ", note):
+            scores[int(gain[1])] += int(gain[2])
+    assert scores == after.scores or type(state).explain_scores is games.State.explain_scores
+
+
 def check_unmask(game, history, viewer):
     """A game as one viewer saw it can be filled in, so that it replays and looks the same to them."""
     start = history[0][0]
@@ -242,6 +253,7 @@ def check_random_game(game, options, seed, close_looks=25):
         if action is not None:
             check_turn(state, history[ply + 1][0])
             check_words(game, state, action)
+            check_notes(state, action, history[ply + 1][0])
         if ply in chosen:
             check_apply(state, action, rng.choices(played, k=30), rng)
             check_immutable(game, state, action)

@@ -100,6 +100,18 @@ def test_a_week_scores_full_souks_and_the_caravan_then_clears_the_city():
     assert (seen["city"], seen["caravan"], seen["week"]) == ({}, [1], 2)
 
 
+def test_a_weeks_points_each_have_a_line():
+    city = {"vase-a1": 0, "vase-b1": 1}
+    state = position(day=7, order=[1, 2, 0], turn=2, city=city, caravan=[1] * 4, me={"buildings": ["bazaar"]})
+    assert state.explain_scores("take:gold") == [
+        "Week 1 is scored.",
+        "Seat 0 scores 4 points for the souk vase-a.",
+        "Seat 0 scores 2 points for the Bazaar's bonus on 1 souk.",
+        "Seat 1 scores 8 points for 4 cubes on the caravan, times row 2.",
+        "Week 2, day 1 begins.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("players", "order", "points", "last_day"),
     [(4, [3, 1, 2, 0], 0, [2, 1, 0, 3]), (4, [3, 1, 2, 0], 5, [2, 1, 3, 0]), (2, [0, 1, 0], 5, [1, 0, 1])],
@@ -199,7 +211,7 @@ def test_chance_draws_exactly_as_documented():
         ({"hand": ["sellgold"], "me": {"gold": 12}}, "play:sellgold pay:gold:11", "at most 10 gold"),
         ({"hand": ["swap"]}, "play:swap pay:gold:3", "you have 2"),
         ({"hand": ["swap"]}, "play:swap pay:gold:01", "looks like pay:gold:3"),
-        ({"hand": ["swap", "gold"]}, "boost:swap boost:gold", "must be followed by take"),
+        ({"hand": ["swap", "gold"]}, "boost:swap boost:gold", "must be followed by taking a row"),
         ({"city": {"vase-a1": 1, "vase-b1": 1, "vase-c1": 2}}, "take:vase", "no souk in the vase"),
         ({"city": {"sack-b1": 0}}, "take:sack fill:sack-a", "must finish sack-b"),
         ({"city": {"sack-b1": 1}}, "take:sack put:sack-b2", "another player's cubes"),

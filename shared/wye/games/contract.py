@@ -12,7 +12,12 @@ Board = dict[str, Any]
 
 
 class IllegalAction(ValueError):
-    """The message says which rule forbids the action."""
+    """The message names the rule that forbids the action, in one sentence that a player can be shown."""
+
+
+def score_line(seat: int, points: int, why: str) -> str:
+    """Return the sentence of `State.explain_scores` for one gain."""
+    return f"Seat {seat} scores {points} point{'s' * (points != 1)} for {why}."
 
 
 class Dice(Protocol):
@@ -85,6 +90,13 @@ class State(ABC):
 
         The words tell nothing that the action and the spectator's view do not.
         """
+
+    def explain_scores(self, action: str) -> list[str]:
+        """Public sentences on every point that a legal or masked action brings, and on a new day or week.
+
+        Each gain has one that begins like "Seat 0 scores 4 points for". They are worked out on request.
+        """
+        return []
 
     def sample_chance(self, rng: Dice) -> str:
         """A fair outcome. The rules version fixes which calls are made to `rng`, and in what order."""

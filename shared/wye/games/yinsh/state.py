@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
-from wye.games.contract import Board, IllegalAction, State
+from wye.games.contract import Board, IllegalAction, State, score_line
 from wye.games.options import Options
 from wye.games.yinsh import board
 from wye.games.yinsh.board import MOVES, NAMES, POINTS, ROWS
@@ -138,6 +138,9 @@ class YinshState(State):
             return "passes"
         raise self._misread(action)
 
+    def explain_scores(self, action: str) -> list[str]:
+        return [score_line(self.seat, 1, "a row of five")] if self.phase == "remove_ring" else []
+
     def _place(self, action: str) -> "YinshState":
         point = POINTS.get(action)
         if point is None:
@@ -221,9 +224,12 @@ class YinshState(State):
         return YinshState(self.blitz, phase, seat, mover, turns, rings, markers, removed)
 
     def _no_ring(self, point: int) -> IllegalAction:
+        rule = f"a player {'moves' if self.phase == 'move' else 'removes'} one of their own rings"
         if point & self.rings[1 - self.seat]:
-            return IllegalAction(f"the ring on {NAMES[point]} belongs to {COLOURS[1 - self.seat]}")
-        return IllegalAction(f"there is no ring on {NAMES[point]}")
+            return IllegalAction(
+                f"{rule}, and the ring on {NAMES[point]} belongs to {COLOURS[1 - self.seat]}"
+            )
+        return IllegalAction(f"{rule}, and there is no ring on {NAMES[point]}")
 
     def _obstructed(self, move: board.Move) -> IllegalAction:
         """The first thing in the way of a move that cannot be made."""

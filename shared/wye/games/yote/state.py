@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, NamedTuple
 
-from wye.games.contract import Board, IllegalAction, State
+from wye.games.contract import Board, IllegalAction, State, score_line
 from wye.games.options import Options
 from wye.games.yote.board import (
     COLOURS,
@@ -133,6 +133,11 @@ class YoteState(State):
             "pass": "is blocked and passes",
         }[move.kind]
 
+    def explain_scores(self, action: str) -> list[str]:
+        move = _parse(action)
+        taken = {"jump": move.over, "huff": move.target}.get(move.kind)
+        return [score_line(self.seat, 1, f"the piece on {NAMES[taken]}")] if taken else []
+
     # The three phases of a turn.
 
     def _move(self, move: Move) -> "YoteState":
@@ -153,7 +158,9 @@ class YoteState(State):
             raise IllegalAction(f"capturing is mandatory: play {' or '.join(sorted(jumps))}")
         if kind == "drop":
             if not self.my_hand:
-                raise IllegalAction(f"{COLOURS[self.seat]} has no piece left in hand")
+                raise IllegalAction(
+                    f"a drop takes a piece from the hand, and {COLOURS[self.seat]} has no piece left in hand"
+                )
             self._need_empty(target)
             return self._end_turn(self.mine | target, self.theirs, self.my_hand - 1, 0)
         self._need_mine(origin)
@@ -169,19 +176,25 @@ class YoteState(State):
         if self.rules.mandatory_capture:
             raise IllegalAction(f"capturing is mandatory: the piece on {jumper} must jump again")
         if move.kind != "stop":
-            raise IllegalAction(f"the chain is not over: jump again with the piece on {jumper}, or stop")
+            raise IllegalAction(
+                f"only the piece that jumped may go on: jump again with the piece on {jumper}, or stop"
+            )
         return self._after_chain(self.mine, self.theirs, self.huffs)
 
     def _huff(self, move: Move) -> "YoteState":
         if move.kind == "huff":
             if not move.target & self.theirs:
-                raise IllegalAction(f"{COLOURS[1 - self.seat]} has no piece on {NAMES[move.target]} to huff")
+                raise IllegalAction(
+                    "a huff takes an opposing piece, "
+                    f"and {COLOURS[1 - self.seat]} has no piece on {NAMES[move.target]}"
+                )
             return self._after_chain(self.mine, self.theirs ^ move.target, self.huffs - 1)
-        example = "x" + NAMES[next(each(self.theirs))]
+        if move.kind == "jump" and not self.rules.multi_jump:
+            raise IllegalAction("these rules allow a single jump in a turn, and now a huff is due")
         if self.rules.mandatory_huff:
-            raise IllegalAction(f"huffing is mandatory: remove an opposing piece, as with {example}")
+            raise IllegalAction("huffing is mandatory: after a jump, one more opposing piece must be taken")
         if move.kind != "stop":
-            raise IllegalAction(f"a huff is due: remove an opposing piece, as with {example}, or stop")
+            raise IllegalAction("the jumping is over and a huff is due: take any opposing piece, or stop")
         return self._after_chain(self.mine, self.theirs, 0)
 
     def _jump(self, move: Move) -> "YoteState":
@@ -257,7 +270,10 @@ class YoteState(State):
 
     def _need_mine(self, square: int) -> None:
         if not square & self.mine:
-            raise IllegalAction(f"{COLOURS[self.seat]} has no piece on {NAMES[square]}")
+            raise IllegalAction(
+                f"a player moves only their own pieces, "
+                f"and {COLOURS[self.seat]} has no piece on {NAMES[square]}"
+            )
 
     def _need_empty(self, square: int) -> None:
         if square & (self.mine | self.theirs):
@@ -270,7 +286,7 @@ class YoteState(State):
         if not move.over & self.mine:
             raise IllegalAction("a step goes one square, not two")
         if not self.rules.jump_own:
-            raise IllegalAction("a piece may not hop over its own colour unless the option jump_own is on")
+            raise IllegalAction("a piece may not hop over its own colour under these rules")
 
     def _counts(self) -> tuple[int, int]:
         return self.mine.bit_count() + self.my_hand, self.theirs.bit_count() + self.their_hand
@@ -286,7 +302,9 @@ def _parse(action: object) -> Move:
         if re.fullmatch("[a-f][1-5]-[a-f][1-5]", action):
             raise IllegalAction("a step goes one square along a row or column, never diagonally")
         if re.fullmatch("[a-f][1-5]x[a-f][1-5]", action):
-            raise IllegalAction("a jump goes over one square to the next along a row or column")
+            raise IllegalAction(
+                "a jump goes over one square to the next along a row or column, never diagonally"
+            )
     raise IllegalAction(
         f"{action!r:.40} is not a Yoté action: squares run from a1 to f5, "
         "and actions look like c3, c3-c4, c3xc5, xa1, stop, draw or pass"

@@ -26,32 +26,37 @@ def carry_out(table: Table, action: str) -> None:
 
 
 _WANTED = {
-    "dawn": "first say how many yellow dice to buy, from yellow:0 to yellow:3",
+    "dawn": "first choose how many yellow dice to add, and roll",
     "roll": "the dice are to be rolled",
-    "choose": "pick a row of the tower with take:, draw: or walk:",
-    "boosted": "a boost must be followed by take:",
-    "place": "place your cubes with fill: or put:",
-    "walk": "say where the supervisor stops with to:",
-    "order": "say which shop the supervisor visits first with first:",
-    "ransom": "answer the supervisor with keep or send",
+    "choose": "pick a row of the tower",
+    "boosted": "a card discarded for one more die must be followed by taking a row",
+    "place": "place your cubes",
+    "walk": "say where the supervisor stops",
+    "order": "say which shop the supervisor visits first",
+    "ransom": "tell the supervisor whether you keep your cube or send it",
     "card": "a card is to be drawn",
-    "pay": "say what you pay with pay:gold: or pay:camels:",
-    "close": "your group of dice is used, so finish the turn",
-    "work": "choose a building with build:",
+    "pay": "say what you pay",
+    "close": "finish your turn",
+    "work": "choose a building",
+}
+_WHEN = {
+    **dict.fromkeys(("take", "draw", "walk", "work"), "a turn uses one row of dice, after the roll"),
+    **dict.fromkeys(("fill", "put"), "cubes are placed by taking their neighbourhood's dice"),
+    "to": "the supervisor moves when a row of dice is used for a walk",
+    "play": "cards are played before rolling, before picking a row, or at the close of your turn",
+    "build": "building comes at the close of a turn",
+    "yellow": "yellow dice are bought by the roller, before the roll",
+    "end": "a turn ends after its row of dice is used",
 }
 
 
 def _out_of_step(table: Table, verb: str) -> str:
     if verb in ("roll", "card"):
         reason = "only chance rolls dice and deals cards" if table.step not in ("roll", "card") else "not yet"
-    elif verb == "play":
-        reason = "cards are played at dawn, before picking a group, or at the close of your turn"
     elif verb == "build" and table.players == 2:
-        reason = "with 2 players, building uses up a group of dice, picked with work:"
-    elif verb == "build":
-        reason = "building comes at the close of a turn"
+        reason = "with 2 players, building uses up a group of dice"
     else:
-        reason = f"{verb!r} is not possible now"
+        reason = _WHEN.get(verb, f"{verb!r} is not possible now")
     return f"{reason}; {_WANTED[table.step]}"
 
 
@@ -82,7 +87,7 @@ def _check_row(table: Table, row: str) -> None:
         raise IllegalAction(f"the tower has no row {row!r:.40}; its rows are {', '.join(board.ROWS)}")
     if row in table.tower:
         raise IllegalAction(f"the {row} row holds only yellow dice, which count for the roller alone")
-    raise IllegalAction(f"the {row} row holds no dice")
+    raise IllegalAction(f"only a row with dice can be picked, and the {row} row holds no dice")
 
 
 def _take(table: Table, row: str) -> None:
@@ -95,7 +100,9 @@ def _take(table: Table, row: str) -> None:
     elif table.open_souks(row):
         table.left, table.area, table.step = haul, row, "place"
     else:
-        raise IllegalAction(f"no souk in the {row} neighbourhood is open to you")
+        raise IllegalAction(
+            f"cubes need an empty or unfinished souk, and no souk in the {row} neighbourhood is open to you"
+        )
 
 
 def _draw(table: Table, row: str) -> None:
@@ -152,8 +159,8 @@ def _check_open(table: Table, souk: board.Souk) -> None:
         unfinished = " and ".join(other.name for other in open_souks)
         raise IllegalAction(f"you must finish {unfinished} before you start another souk there")
     if owner != table.player:
-        raise IllegalAction(f"{souk.name} holds another player's cubes")
-    raise IllegalAction(f"{souk.name} is already full")
+        raise IllegalAction(f"a souk is never shared, and {souk.name} holds another player's cubes")
+    raise IllegalAction(f"a shop holds one cube, and {souk.name} is already full")
 
 
 def _place(table: Table, shops: list[str]) -> None:
@@ -178,7 +185,7 @@ def _put(table: Table, shop: str) -> None:
     souk = board.SOUK_OF[shop]
     _check_open(table, souk)
     if shop in table.city:
-        raise IllegalAction(f"{shop} already holds a cube")
+        raise IllegalAction(f"a cube goes in an empty shop, and {shop} already holds a cube")
     if len(table.empty_shops(souk)) <= table.left:
         raise IllegalAction(f"you have cubes enough to complete {souk.name}; use fill:{souk.name}")
     _place(table, [shop])
@@ -196,8 +203,8 @@ def _move_supervisor(table: Table, space: str) -> None:
     price, gold = table.walk_price(space), table.gold[table.player]
     if price > gold:
         raise IllegalAction(
-            f"{space} is {board.distance(table.supervisor, space)} away and the dice show {table.face}, "
-            f"which costs {price} gold; you have {gold}"
+            f"each space more or fewer than the dice's {table.face} is paid for, so {space}, "
+            f"{board.distance(table.supervisor, space)} away, costs {price} gold; you have {gold}"
         )
     table.gold[table.player] -= price
     table.supervisor = space
@@ -255,7 +262,8 @@ def _pay(table: Table, payment: str) -> None:
         raise IllegalAction(f"you cannot pay {amount} in {goods}, since you have {held}")
     table.purse(goods)[seat] -= amount
     if sale:
-        table.points[seat] += amount * sale.points_each
+        sold = "camel" if (goods, amount) == ("camels", 1) else goods
+        table.score(seat, amount * sale.points_each, f"selling {amount} {sold}")
     else:
         table.purse("camels" if goods == "gold" else "gold")[seat] += amount
     flow.carry_on(table)
@@ -273,14 +281,14 @@ def _build(table: Table, name: str) -> None:
         )
     seat, (building, cards, cost) = table.player, board.BUILDS[name]
     if table.owns(building):
-        raise IllegalAction(f"you already have the {building.title()}")
+        raise IllegalAction(f"each building is built once, and you already have the {building.title()}")
     for card in cards:
         _spend(table, card)
     for goods, price in ("camels", cost.camels), ("gold", cost.gold):
         if price > (held := table.purse(goods)[seat]):
             raise IllegalAction(f"the {building.title()} costs {price} {goods}, and you have {held}")
         table.purse(goods)[seat] -= price
-    table.points[seat] += board.BUILDING_POINTS[len(table.buildings[seat])]
+    table.score(seat, board.BUILDING_POINTS[len(table.buildings[seat])], f"building the {building.title()}")
     table.buildings[seat] += (building,)
     flow.end_turn(table)
 

@@ -104,10 +104,12 @@ def loading_points(table: Table) -> int:
 
 
 def load_caravan(table: Table, owner: int, earns_card: bool) -> None:
-    table.points[owner] += loading_points(table)
+    table.score(owner, loading_points(table), "loading the caravan")
     table.caravan += (owner,)
     if len(table.caravan) == len(board.LOADING_POINTS) * table.players:
+        table.note("The caravan is full.")
         score_caravan(table)
+        table.note("A new caravan forms.")
         table.caravan = ()
     if earns_card and "caravanserai" in table.buildings[owner]:
         draw_card(table, owner)
@@ -117,15 +119,21 @@ def load_caravan(table: Table, owner: int, earns_card: bool) -> None:
 
 def score_caravan(table: Table) -> None:
     highest_row = {seat: place // table.players + 1 for place, seat in enumerate(table.caravan)}
-    for seat in table.caravan:
-        table.points[seat] += highest_row[seat]
+    for seat, row in sorted(highest_row.items()):
+        cubes = table.caravan.count(seat)
+        table.score(seat, cubes * row, f"{cubes} cube{'s' * (cubes > 1)} on the caravan, times row {row}")
 
 
 def score_week(table: Table) -> None:
-    for souk in board.SOUKS.values():
-        if not table.empty_shops(souk):
-            owner = table.city[souk.shops[0]]
-            table.points[owner] += souk.points + board.BAZAAR_POINTS * ("bazaar" in table.buildings[owner])
+    table.note(f"Week {table.day // board.DAYS_PER_WEEK} is scored.")
+    full = [(table.city[souk.shops[0]], souk) for souk in board.SOUKS.values() if not table.empty_shops(souk)]
+    for seat, buildings in enumerate(table.buildings):
+        souks = [souk for owner, souk in full if owner == seat]
+        for souk in souks:
+            table.score(seat, souk.points, f"the souk {souk.name}")
+        if "bazaar" in buildings:
+            why = f"the Bazaar's bonus on {len(souks)} souk{'s' * (len(souks) > 1)}"
+            table.score(seat, board.BAZAAR_POINTS * len(souks), why)
     score_caravan(table)
     table.city, table.supervisor = {}, board.CROSSROADS
 
@@ -141,6 +149,10 @@ def end_turn(table: Table) -> None:
         score_week(table)
     if rounds == board.DAYS * table.rounds_per_day:
         table.step = "over"
+        table.note("The last day is over.")
     else:
         table.round, table.turn, table.step = rounds, 0, "dawn"
         table.order = turn_order(table)
+        if table.notes is not None and rounds % table.rounds_per_day == 0:
+            week, day = divmod(table.day - 1, board.DAYS_PER_WEEK)
+            table.note(f"Week {week + 1}, day {day + 1} begins.")

@@ -77,6 +77,14 @@ class YspahanState(State):
     def describe(self, action: str) -> str:
         return words.describe(self._table, action)
 
+    def explain_scores(self, action: str) -> list[str]:
+        table = self._table.copy()
+        table.notes = []
+        # What follows a draw is the same for every card.
+        masked = table.step == "card" and action == board.MASKED_DRAW
+        carry_out(table, f"card:{table.deck[0]}" if masked else action)
+        return table.notes
+
     def sample_chance(self, rng: Dice) -> str:
         """A roll calls `randrange(6)` for each white die, then for each yellow one, and adds 1.
 
@@ -140,7 +148,9 @@ class Yspahan(Game):
     def resolve(self, options: Mapping[str, object] | None = None) -> dict[str, Value]:
         resolved = super().resolve(options)
         if resolved["long_days"] and resolved["players"] == 2:
-            raise BadOptions("option 'long_days', which preset 'long' turns on, needs 3 or 4 players")
+            raise BadOptions(
+                "long days need 3 or 4 players: with 2, leave out 'long_days' and the preset 'long'"
+            )
         return resolved
 
     def start(self, options: Options) -> YspahanState:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from wye.games.contract import score_line
 from wye.games.yspahan import board
 from wye.games.yspahan.board import Souk
 
@@ -60,6 +61,9 @@ class Table:
     drawer: int = 0
     paying: str = ""
 
+    notes: list[str] | None = None
+    """Collects the lines of `explain_scores`, on the copy that is made to work them out."""
+
     def copy(self) -> "Table":
         # Spelt out, since `dataclasses.replace` would take longer than the rest of an action.
         return Table(
@@ -103,6 +107,15 @@ class Table:
     @property
     def day(self) -> int:
         return self.round // self.rounds_per_day + 1
+
+    def score(self, seat: int, points: int, why: str) -> None:
+        self.points[seat] += points
+        if points and self.notes is not None:
+            self.notes.append(score_line(seat, points, why))
+
+    def note(self, words: str) -> None:
+        if self.notes is not None:
+            self.notes.append(words)
 
     def owns(self, building: str) -> bool:
         return building in self.buildings[self.player]
@@ -191,13 +204,13 @@ class Table:
         """The rule that keeps the player from playing a card that they hold, if one does."""
         seat = self.player
         if card in ("nocamels", "nogold"):
-            return f"the {card} card is spent in a build action, such as build:shop:{card}, or on a boost"
+            return "this card is spent in a build action, or discarded for one more die"
         if card == "stall" and not self.open_souks(None):
-            return "the stall card needs an open souk, and you have none"
+            return "the Stall card needs an open souk, and you have none"
         if card == "swap" and not (self.camels[seat] or self.gold[seat]):
-            return "you have no camels and no gold to swap"
+            return "the Swap card trades what you hold, and you have no camels and no gold"
         if card in board.SALES and not self.purse(board.SALES[card].goods)[seat]:
-            return f"you have no {board.SALES[card].goods} to sell"
+            return f"this card sells what you hold, and you have no {board.SALES[card].goods} to sell"
         return None
 
 
