@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -64,6 +65,19 @@ def test_the_text_of_a_match_can_be_imported(site):
     again = ok(upload(people[0], response.content))
     assert again["board"] == last["board"]
     assert [seat["name"] for seat in again["seats"]] == [person.name for person in people]
+
+
+def test_the_events_and_the_text_account_for_every_point_and_the_record_stays_bare(site):
+    people = site.people(2)
+    last = play(start("yspahan", *people), people, between=site.work)
+    notes = [note for event in people[0].events(last) for note in event.get("notes", ())]
+    for seat, score in enumerate(last["scores"]):
+        assert sum(int(note.split()[3]) for note in notes if note.startswith(f"Seat {seat} ")) == score
+    path = f"/v1/matches/{last['id']}/record"
+    text = site.stranger.get(path, format="text")
+    assert re.findall(r"^# +[\d:.]+  (.*)", text.text, re.MULTILINE) == notes
+    assert ok(upload(people[0], text.content))["scores"] == last["scores"]
+    assert not any("notes" in event for event in ok(site.stranger.get(path))["events"])
 
 
 def test_a_players_matches_stream_out_as_json_lines(site):

@@ -67,7 +67,8 @@ def _line(step: Step, time: str, *, over: bool) -> str | None:
             seat = str(event.seat) if isinstance(event, ev.Acted) else "chance"
             clock = _duration(left[event.seat]) if left and isinstance(event, ev.Acted) else ""
             row = _row(str(event.ply), time, seat, shown["action"], clock)
-            return f"{row:<{66 if left else 55}}  # {shown['text']}"
+            notes = [_note(time, note) for note in shown.get("notes", ())]
+            return "\n".join([f"{row:<{66 if left else 55}}  # {shown['text']}", *notes])
         case ev.Forfeited():
             return _row("-", time, str(event.seat), event.reason, "")
         case ev.TakenBack():

@@ -25,6 +25,6 @@ def spell_out(event: Event, version: int, at: int) -> dict[str, Any]:
 def link(previous: str, event: Mapping[str, Any]) -> str:
     """Hash an event, given as a JSON object, onto the hash `previous`."""
     hashed = {**event, "prev": previous}
-    for field in ("hash", "text", *_UNHASHED.get(event["type"], ())):
+    for field in ("hash", "text", "notes", *_UNHASHED.get(event["type"], ())):
         hashed.pop(field, None)
     return hashlib.sha256(canonical(hashed)).hexdigest()

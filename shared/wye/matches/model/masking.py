@@ -22,7 +22,7 @@ class MaskedEvent(Struct, frozen=True, array_like=True):
 
 
 def show(step: Step, *, words: bool = True) -> MaskedEvent:
-    """Mask an event. With `words`, an action also gets a `text`, which is not part of the chain."""
+    """Mask an event. With `words`, an action also gets a `text` and any `notes`, which are not hashed."""
     event, after = step.event, step.after
     full = chain.spell_out(event, after.version, after.at) | {"hash": after.head}
     if isinstance(event, ev.Created):
@@ -33,6 +33,8 @@ def show(step: Step, *, words: bool = True) -> MaskedEvent:
     describe = step.before.state.describe
     if words:
         full["text"] = describe(event.action)
+        if notes := step.before.state.explain_scores(event.action):
+            full["notes"] = notes
     if not isinstance(event, ev.Dealt):
         return MaskedEvent(after.version, full)
     public = {field: value for field, value in full.items() if field != "salt"} | {"action": event.masked}
