@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web.harness import WIDE, chromium
+from tests.web.harness import PHONE, WIDE, Table, chromium
 from tests.web.visitors import Visitor
 
 
@@ -8,6 +8,34 @@ from tests.web.visitors import Visitor
 def browser():
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def open_tabs(browser):
+    tabs = {"wide": Table(browser, **WIDE), "phone": Table(browser, **PHONE)}
+    yield tabs
+    for tab in tabs.values():
+        tab.page.context.close()
+
+
+@pytest.fixture
+def tabs(open_tabs):
+    """Boards with no server. The page has a strict policy, so an inline style would fail the test too."""
+    yield open_tabs
+    errors = [tab.errors.pop() for tab in open_tabs.values() for _ in list(tab.errors)]
+    assert not errors
+
+
+@pytest.fixture
+def table(tabs):
+    tabs["wide"].page.emulate_media(reduced_motion="no-preference")
+    return tabs["wide"]
+
+
+@pytest.fixture
+def phone(tabs):
+    tabs["phone"].page.set_viewport_size(PHONE["viewport"])
+    return tabs["phone"]
 
 
 @pytest.fixture

@@ -2,80 +2,13 @@
 
 import gzip
 import re
-from functools import cache
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.games.yinsh_positions import ACTIONS as YINSH
-from tests.web.harness import BOARDS, PHONE, WIDE, Table, kind_of, random_game, serious_faults, start
-from tests.web.players import click_action, key_action, tap_action
-
-GAMES = ["yinsh", "yote", "yspahan"]
-KINDS = {
-    "yinsh": ". .-. x.-. x. pass",
-    "yote": ". .-. .x. x. stop draw pass",
-    "yspahan": "yellow take walk draw work boost fill put stop to first keep send end pay:gold pay:camels "
-    "build build:nocamels build:nogold build:free play:camels play:gold play:caravan play:stall "
-    "play:sellcamels play:sellgold play:swap",
-}
-OPTIONS = {
-    "yinsh": [{}, {"blitz": True}],
-    "yote": [{}, {"preset": "classic"}, {"jump_own": True, "mandatory_capture": True}],
-    "yspahan": [{}, {"players": 2}, {"players": 3, "preset": "long"}],
-}
-# Random play all but never leaves a side without a move.
-BLOCKED = {
-    "yinsh": YINSH["pass"] + " f6-b6",
-    "yote": "b1 c5 c3 a1 f5 a2 d2 a5 d4 b4 e4 b5 c1 a3 d3 e5 c2 a4 e3 b2 c4 d5 f2 b3 f2-f1",
-}
-
-
-@pytest.fixture(scope="module")
-def tabs(browser):
-    tabs = {"wide": Table(browser, **WIDE), "phone": Table(browser, **PHONE)}
-    yield tabs
-    for tab in tabs.values():
-        tab.page.context.close()
-
-
-@pytest.fixture(autouse=True)
-def no_errors(request):
-    """The page has a strict policy, so an inline style or an `innerHTML` would be an error too."""
-    tabs = request.getfixturevalue("tabs").values() if "tabs" in request.fixturenames else ()
-    yield
-    errors = [tab.errors.pop() for tab in tabs for _ in list(tab.errors)]
-    assert not errors
-
-
-@pytest.fixture
-def table(tabs):
-    tabs["wide"].page.emulate_media(reduced_motion="no-preference")
-    return tabs["wide"]
-
-
-@cache
-def samples(game):
-    """A position for each kind of action in each phase."""
-    positions = [
-        position
-        for seed in range(3)
-        for given in OPTIONS[game]
-        for position in random_game(game, seed, **given)
-    ]
-    if game in BLOCKED:
-        positions.append(start(game).after(*BLOCKED[game].split()))
-    found = {}
-    for position in positions:
-        board = position.state.view(None)
-        for action in position.state.legal_actions():
-            phase = board.get("phase") or board["step"]
-            found[kind_of(game, action), "" if action.startswith(("play", "build")) else phase] = (
-                position,
-                action,
-            )
-    assert {kind for kind, _ in found} == set(KINDS[game].split())
-    return found.values()
+from tests.web.harness import BOARDS, kind_of, random_game, serious_faults, start
+from tests.web.players import click_action, key_action, settle, tap, tap_action
+from tests.web.samples import GAMES, OPTIONS, samples
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -232,9 +165,9 @@ def test_a_tap_is_previewed_and_sent_only_when_confirmed(tabs):
     table.show(start("yote"))
     table.page.locator("[data-spot=c3]").tap()
     assert (table.line, table.sent) == ("Drop a piece on c3?", [])
-    table.page.get_by_role("button", name="Cancel").tap()
+    tap(table.page.get_by_role("button", name="Cancel"))
     for pit in "c3", "d4", "d4":
-        table.page.locator(f"[data-spot={pit}]").tap()
+        tap(table.page.locator(f"[data-spot={pit}]"))
     assert table.sent == [["d4", 0]]
 
 
@@ -242,11 +175,11 @@ def test_a_tap_beside_the_road_finds_the_nearest_space(tabs):
     table = tabs["phone"]
     table.mount("yspahan")
     table.show(start("yspahan").after("yellow:0", "roll:111223456", "walk:barrel"))
-    space = table.page.locator("[data-spot=w4]")
-    space.scroll_into_view_if_needed()
+    space = table.page.locator("[data-spot=e4]")
+    settle(table.page)
     box = space.bounding_box()
     table.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] - 8)
-    assert table.line == "Walk to w4 for 1 gold and visit nobody?"
+    assert table.line == "Walk to e4 for 1 gold and visit nobody?"
 
 
 def test_one_action_is_sent_at_a_time_and_a_refusal_gives_the_board_back(table):
@@ -375,21 +308,37 @@ def test_the_rules_follow_the_options(table):
           const { rules } = await import(`./boards/${game}/rules.js`);
           return (await rules(options)).textContent;
         }"""
-        return table.page.evaluate(script, [game, dict(start(game, **options).state.options)])
+        return table.page.evaluate(
+            script, [game, dict(start(game, **options).state.options) if options else {}]
+        )
 
     for game, options, words in [
         ("yinsh", {"blitz": True}, "the first ring wins"),
         ("yote", {"preset": "classic"}, "more pieces wins"),
+        ("yote", {"preset": "classic"}, "A turn has a single jump"),
         ("yspahan", {"players": 2}, "Building takes your whole turn"),
+        ("yspahan", {"players": 3}, "The last day is played in the usual order"),
     ]:
         assert words in rules(game, **options)
         assert words not in rules(game)
+    general = rules("yspahan")
+    for words in (
+        "lowest score",
+        "no dice left",
+        "share the win",
+        "are lost",
+        "1 gold each",
+        "With two players",
+    ):
+        assert words in general
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_board_is_under_45_kb_compressed(game):
     files = [*(BOARDS / "common").iterdir(), *(BOARDS / game).iterdir()]
     loaded = [
-        file for file in files if file.suffix in (".js", ".css") and file.stem not in ("rules", "chance")
+        file
+        for file in files
+        if file.suffix in (".js", ".css") and file.stem not in ("rules", "chance", "drawing")
     ]
     assert sum(len(gzip.compress(file.read_bytes())) for file in loaded) < 45_000

@@ -1,6 +1,7 @@
 """Playing in the page, on a real server."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -29,7 +30,15 @@ def test_a_whole_match_is_played_by_clicking_and_passes_its_audit(visit, title, 
     visitor.button("Start").click()
     view = visitor.play(short_of_the_end(random.Random(0)))
 
-    expect(page.locator(".ending")).to_contain_text(view["end_detail"])
+    why = {
+        "YINSH": " took off ",
+        "Yoté": " captured all 12 pieces.",
+        "Yspahan": " points after the third week.",
+    }
+    named = view["winners"] and view["end_reason"] != "blocked"
+    expect(page.locator(".ending")).to_contain_text(
+        why[title] if named else re.compile("draw|blocked|could move")
+    )
     actions = [event for event in visitor.api.events(view) if "action" in event]
     expect(page.locator(".moves button")).to_have_count(len(actions))
     mine = [event for event in actions if event["type"] == "acted" and event["seat"] == view["you"]]

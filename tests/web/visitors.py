@@ -76,7 +76,7 @@ class Visitor:
 
     def play(self, pick=None, make=click_action, actions=10_000):
         """Plays through the board to the end, leaving forced actions to the page. Gives the last view."""
-        api, view, pick = self.api, self.match, pick or random.Random(0).choice
+        view, api, pick = self.match, self.api, pick or random.Random(0).choice
         while view["status"] == "playing" and actions:
             if view["legal_actions"] and not view["forced_action"]:
                 make(self.page, view["game"], pick(view["legal_actions"]), view)

@@ -1,6 +1,7 @@
 """A board on a page of its own, driven from the rules. The browser is handed the files: no server runs."""
 
 import json
+import os
 import random
 import shutil
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Page, Route, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
 
 from tests.support.tools import lacking, need
 from wye import games
@@ -18,7 +19,10 @@ from wye import games
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
 BOARDS = ROOT / "services/wye_web/static/boards"
-POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; require-trusted-types-for 'script'"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "require-trusted-types-for 'script'"
+)
 NAMES = ["Ada", "<b>Bo</b>", "Computer, level 3", "Di"]
 PLAIN_HOST = "wye.test"
 FLAGS = [
@@ -48,6 +52,13 @@ class Position:
             kind = {"type": "rolled"} if seat is None else {"type": "acted", "seat": seat}
             state, events = state.apply(action), (*events, event | kind)
         return Position(state, events)
+
+    def refusal(self, action: str) -> str:
+        try:
+            self.state.apply(action)
+        except games.IllegalAction as refusal:
+            return str(refusal)
+        raise AssertionError(f"{action} is legal")
 
     def events_for(self, you: int | None) -> list[dict]:
         hidden = {"action": "card:?", "text": "draws a card"}
@@ -104,6 +115,14 @@ def kind_of(game: str, action: str) -> str:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    """Chromium, or the Firefox that `WYE_TEST_FIREFOX` names."""
+    if firefox := os.environ.get("WYE_TEST_FIREFOX"):
+        with sync_playwright() as playwright:
+            settings = {"network.dns.localDomains": PLAIN_HOST, "network.proxy.type": 0}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, firefox_user_prefs=settings
+            )
+        return
     others = map(shutil.which, ("chromium-headless-shell", "chromium-browser", "google-chrome"))
     program = next(filter(None, others), None) or need("chromium")
     with sync_playwright() as playwright:
@@ -139,18 +158,21 @@ class Table:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.route("**/*", _serve)
+        page.expose_function("whyNot", lambda action: self.position.refusal(action))
         page.goto("https://boards.invalid/index.html")
 
     def mount(self, game: str, *, pace: float = 0, confirm: str = "touch") -> None:
         self.page.evaluate(
             """async ([game, names, pace, confirm]) => {
               window.board?.destroy();
-              Object.assign(window, { sent: [], played: [], refusing: false });
+              Object.assign(window, { sent: [], played: [], refusing: false, hurried: false });
               const { mount } = await import(`./boards/${game}/board.js`);
               window.board = await mount(document.querySelector("main"), {
                 names: () => names,
                 pace: () => pace,
                 confirm: () => confirm,
+                hurried: () => hurried,
+                whyNot,
                 onPlay: (event) => played.push(event.action),
                 async send(action, ply) {
                   sent.push([action, ply]);
@@ -163,7 +185,7 @@ class Table:
 
     def show(self, position: Position, you="mover", *, wait=True, afresh=False, **options) -> dict:
         """`afresh` first shows another ply, so that the board forgets what it sent."""
-        view = position.view(you)
+        self.position, view = position, position.view(you)
         reset = "board.show({ ...args[0], ply: -1 }, []), " if afresh else ""
         script = f"(args) => ({reset}{'' if wait else 'void '}board.show(...args))"
         self.evaluate_json(script, [view, position.events_for(view["you"]), options])
@@ -187,6 +209,10 @@ class Table:
     @property
     def sent(self) -> list[list]:
         return self.page.evaluate("sent")
+
+    @property
+    def note(self) -> Locator:
+        return self.page.locator(".b-note")
 
     @property
     def line(self) -> str:

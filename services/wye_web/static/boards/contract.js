@@ -18,6 +18,9 @@
  * line may stick to the bottom of the window, so no ancestor should clip or scroll it. Its style
  * sheet may set `--board-width` on `[data-game=NAME]`, so that the page leaves no more room than it uses.
  *
+ * On a phone held sideways, the line stands to the right of the element, in a column `--side` wide whose
+ * first `--top` is the page's. The board scrolls what it asks about to just under `--top`.
+ *
  * Light or dark follows the inherited `color-scheme`. The page may set these colours, each of which has
  * a fallback: `--surface` (panels), `--text`, `--muted` (4.5:1 on the surface), `--line` (borders),
  * `--accent` (4.5:1 on the surface) and `--on-accent`. The board's own classes start with `b-` or the
@@ -49,6 +52,8 @@
  * @property {number} [seat]
  * @property {string} [action]
  * @property {string} [text]
+ * @property {string[]} [notes] Lines on the points that the action brought, which call a seat "Seat 0".
+ * @property {number} [to] The ply that a takeback returns to.
  */
 
 /**
@@ -56,13 +61,18 @@
  * @typedef {object} Host
  * @property {(action: string, ply: number) => Promise<unknown>} send The board takes no more input until
  *   a later position is shown, or this promise rejects. Telling the player why is the page's job.
+ * @property {(action: string, ply: number) => Promise<string>} [whyNot] The rule that forbids an action, in one
+ *   sentence. It is asked only about actions that are not in the view's `legal_actions`.
  * @property {() => string[]} names Each seat's player, as plain text.
  * @property {() => string} [outcome] Who won, for the line once the game is over.
  * @property {() => "touch" | "always" | "never"} [confirm] When a move made on the drawn board is first
  *   previewed, and sent by a second tap or by Confirm. Buttons with words send at once. Default `touch`.
  * @property {() => number} [pace] Multiplies the length of animations and of the pauses between actions.
  *   Default 1; 0 shows each view at once. Reduced motion needs no setting: it keeps only the pauses.
+ * @property {() => boolean} [hurried] Whether the player's clock is running and short. The board then shows each
+ *   view at once and takes input, while the last action's pieces still move.
  * @property {(event: MatchEvent) => void} [onPlay] Called as each new action is shown: for a sound.
+ * @property {(view: View) => void} [onBeat] Called at each step of an animation. Only `board` and `ply` follow it.
  */
 
 /**
@@ -70,6 +80,7 @@
  * @property {boolean} [animate] False drops whatever is queued and jumps to the view. Default true.
  * @property {boolean} [readOnly] Take no input, whatever `legal_actions` says: for past positions and
  *   paused matches. A spectator's view has no legal actions, so it needs no flag.
+ * @property {string} [caption] Marks a position that is not in play, and says why: "An earlier position".
  */
 
 /**
@@ -82,6 +93,10 @@
  *   selection. The promise settles when this view is on screen or has been dropped.
  * @property {(action: string | null, label?: string) => void} hint Marks an action (a hint, or a review's
  *   better move) until another ply is shown. Call it after `show` has settled.
+ * @property {(action: string) => Promise<void>} explainForced Says that the page is about to play this action
+ *   for the player, and why. The words stay until the player next acts.
+ * @property {() => void} flip Turns the board round.
+ * @property {(byKey: boolean) => void} focus Takes the focus: to a control if `byKey`, else to the board as a whole.
  * @property {() => void} destroy Stops animating and empties the element.
  */
 
@@ -97,7 +112,12 @@
  * @typedef {object} BoardModule
  * @property {(element: HTMLElement, host: Host) => Promise<Board>} mount
  * @property {(seat: number) => SeatLook} seatLook
- * @property {(view: View, seat: number) => string} scoreLabel Such as "1 of 3 rings" or "42 points".
+ * @property {(view: View, seat: number) => string} scoreLabel Such as "1 of 3 rings". It reads only `view.board`.
+ * @property {boolean} [hasSides] Whether flipping the board means anything.
+ * @property {(view: View, winner: string, loser: string) => string | undefined} [howWon] The game's own ending as
+ *   a sentence, given the winner's name and the name of a seat that lost.
+ * @property {Record<string, RegExp>} [pointSources] The rows of the breakdown of scores. A note counts in the first
+ *   that it matches.
  */
 
 /**
@@ -111,6 +131,7 @@
  * @typedef {object} AboutModule
  * @property {string} blurb
  * @property {string} colour Behind the icon.
+ * @property {(players: number) => string[]} [barredOptions] Options that cannot be on with so many players.
  */
 
 /**

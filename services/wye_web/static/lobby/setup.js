@@ -2,14 +2,15 @@
 
 import { html, range } from "../boards/common/dom.js";
 import { get, Problem, post } from "../net/api.js";
-import { boardOf } from "../net/games.js";
+import { aboutOf, boardOf } from "../net/games.js";
 import { me } from "../net/session.js";
 import { recall, remember } from "../net/storage.js";
 import { ensurePlayer } from "../shell/guest.js";
 import { seek } from "../shell/seeking.js";
 import { openDialog } from "../ui/dialog.js";
 import { check, choose, field, form, input, valuesOf } from "../ui/forms.js";
-import { clockFields, clockFrom, optionsFrom, ruleFields } from "./terms.js";
+import { complain } from "../ui/toast.js";
+import { barChoices, clockFields, clockFrom, optionsFrom, ruleFields } from "./terms.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
 /** @import { Game } from "../net/types.js" */
@@ -63,6 +64,9 @@ function ratedField(last) {
   );
 }
 
+/** @param {Values} last @param {string} help */
+const takebacksField = (last, help) => check("takebacks", "Allow takebacks", last.takebacks !== "", help);
+
 /**
  * @typedef {object} Sheet
  * @property {string} title
@@ -77,7 +81,10 @@ const SHEETS = {
     title: "against the AI",
     submit: "Start",
     usual: {},
-    fields: (last) => ({ top: levelField(last), more: choose("order", "You play", ORDERS, last.order) }),
+    fields: (last) => ({
+      top: levelField(last),
+      more: [choose("order", "You play", ORDERS, last.order), takebacksField(last, "The AI always agrees.")],
+    }),
   },
   pair: {
     title: "by quick pairing",
@@ -103,6 +110,7 @@ const SHEETS = {
       bottom: [
         check("listed", "Show it in the lobby", Boolean(last.listed), "Anybody may then take a free seat, or watch."),
         ratedField(last),
+        takebacksField(last, "In a casual match, if the other players agree."),
       ],
       more: [
         choose("order", "You play", ORDERS, last.order),
@@ -122,7 +130,6 @@ const SHEETS = {
 /** @param {Way} way @param {Values} values @param {number} count @param {AbortSignal} signal */
 async function otherSeats(way, values, count, signal) {
   const ais = way === "ai" ? count : Number(values.stands ?? 0);
-  if (way === "friend" && ais >= count) throw new Problem("bad_seats", "Leave at least one seat for your friend.");
   /** @type {object[]} */
   const seats = range(count).map((seat) =>
     seat < count - ais ? { kind: "open" } : { kind: "ai", level: Number(values.level) },
@@ -147,7 +154,15 @@ async function start(game, way, values, signal) {
   const others = await otherSeats(way, values, players - 1, signal);
   const seats = values.order === "last" ? [...others, { kind: "me" }] : [{ kind: "me" }, ...others];
   const table = { seats, shuffle: values.order === "random", private: way === "friend" && !values.listed };
-  const view = await post("matches", { ...terms, ...table }, { signal });
+  const view = await post(
+    "matches",
+    {
+      ...terms,
+      ...table,
+      ...(values.takebacks && { takebacks: true }),
+    },
+    { signal },
+  );
   location.hash = `#/match/${view.id}`;
 }
 
@@ -170,9 +185,15 @@ export function openSetup(game, way, friend = "") {
   /** @type {HTMLFormElement} */
   const element = form(fields, sheet.submit, async (values) => {
     await start(game, way, values, closed.signal);
-    remember(key, values);
+    // A box that was merely barred is ticked again next time.
+    remember(key, { ...values, takebacks: values.takebacks ?? (values.rated ? "on" : "") });
     dialog.close();
   });
+  aboutOf(game.name).then(({ barredOptions }) => {
+    const bar = () => barChoices(element, game, barredOptions);
+    element.addEventListener("change", bar);
+    bar();
+  }, complain);
   const dialog = openDialog(`${game.title} ${sheet.title}`, element);
   dialog.addEventListener("close", () => closed.abort());
   // The board loads while the player reads, so that it costs them no time on the clock.

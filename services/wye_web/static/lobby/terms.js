@@ -2,7 +2,7 @@
 
 import { capital, html, many } from "../boards/common/dom.js";
 import { presetOf, presetOptions, ruleOptions } from "../net/games.js";
-import { check, choose, field, input } from "../ui/forms.js";
+import { check, choose, field, input, valuesOf } from "../ui/forms.js";
 import { clockName, presetName, span } from "../ui/words.js";
 
 /** @import { Clock, Game, Options, OptionSchema } from "../net/types.js" */
@@ -113,4 +113,26 @@ export function ruleFields(game, last, values) {
     chooser.querySelector(".help")?.replaceChildren(help);
   });
   return { chooser, singly };
+}
+
+/**
+ * Disables the choices that cannot go with the rest, and moves off any that is chosen.
+ * @param {HTMLFormElement} form @param {Game} game @param {(players: number) => string[]} [barredOptions]
+ */
+export function barChoices(form, game, barredOptions) {
+  const values = valuesOf(form);
+  const players = Number(values.players ?? game.seat_counts[0]);
+  const barred = barredOptions?.(players) ?? [];
+  /** @param {HTMLInputElement} input */
+  const bars = ({ name, value }) => {
+    if (name === "preset") return barred.some((option) => game.presets[value]?.[option]);
+    if (name === "stands") return Number(value) > players - 2;
+    if (name === "takebacks") return Boolean(values.rated);
+    return barred.includes(name.replace("option-", ""));
+  };
+  const inputs = [...form.querySelectorAll("input")];
+  const wrong = inputs.find((input) => input.checked && input.name !== "takebacks" && bars(input));
+  // The click is a change, which brings the rest of the form into line and comes back here.
+  if (wrong) (wrong.type === "radio" ? inputs.find(({ name }) => name === wrong.name) : wrong)?.click();
+  else for (const input of inputs) input.disabled = bars(input);
 }

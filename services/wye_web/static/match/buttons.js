@@ -1,8 +1,8 @@
-/** Hint, draw and resign. */
+/** Hint, takeback, draw and resign, and the way to the next match. */
 
-import { get, Problem, post } from "../net/api.js";
-import { isMyTurn } from "../shell/alerts.js";
-import { button } from "../ui/controls.js";
+import { del, get, Problem, post } from "../net/api.js";
+import { isMyTurn, wantingMe } from "../shell/alerts.js";
+import { button, linkButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { command } from "./notice.js";
 
@@ -15,7 +15,10 @@ async function hint(feed, table) {
   try {
     let found = await post(path, {}, { signal });
     while (found.status === "pending") found = await get(path, { signal });
-    if (found.action && found.ply === feed.view.ply) await table.go(null, { action: found.action });
+    if (!found.action || found.ply !== feed.view.ply) return;
+    const byKey = Boolean(document.querySelector(":focus-visible"));
+    await table.go(null, { action: found.action });
+    table.board?.focus(byKey);
   } catch (error) {
     // The player moved without waiting for it.
     if (!(error instanceof Problem && error.code === "not_your_turn")) throw error;
@@ -25,8 +28,9 @@ async function hint(feed, table) {
 /** @param {Feed} feed */
 async function resign(feed) {
   const { seats, you } = feed.view;
-  const goesOn = seats.length > 2 && seats.some(({ kind }, seat) => kind === "player" && seat !== you);
-  const words = goesOn ? "You come last, and the AI plays your seat to the end." : "You lose, and the match ends.";
+  const rest = seats.filter(({ forfeited }, seat) => !forfeited && seat !== you);
+  const goesOn = rest.length > 1 && rest.some(({ kind }) => kind === "player");
+  const words = goesOn ? "You cannot win, and the AI plays your seat to the end." : "You lose, and the match ends.";
   if (await confirmed("Resign this match?", words, "Resign")) await command(feed, "resign");
 }
 
@@ -38,6 +42,13 @@ export function playerButtons(feed, table) {
   const offered = view.draw_offer === view.you;
   return [
     alone && button("Hint", () => hint(feed, table), { icon: "hint", disabled: !isMyTurn(view) }),
+    view.takebacks &&
+      (view.takeback_offer === view.you
+        ? button("Cancel the takeback", () => command(feed, "takeback", del), { icon: "undo" })
+        : button("Take back", () => command(feed, "takeback"), {
+            icon: "undo",
+            disabled: !view.can_take_back || view.takeback_offer !== null,
+          })),
     !alone &&
       view.seats.length === 2 &&
       button(offered ? "Draw offered" : "Offer a draw", () => command(feed, "draw"), {
@@ -46,4 +57,12 @@ export function playerButtons(feed, table) {
       }),
     button("Resign", () => resign(feed), { icon: "flag" }),
   ];
+}
+
+/** A link to the most pressing of the other matches in which it is the player's turn. @param {Feed} feed */
+export function nextMatch({ view }) {
+  const others = wantingMe().filter((other) => other.id !== view.id && isMyTurn(other));
+  const due = (/** @type {typeof view} */ { clocks }) => clocks?.deadline ?? Number.MAX_SAFE_INTEGER;
+  const [next] = others.sort((a, b) => due(a) - due(b) || a.updated_at - b.updated_at);
+  return next && linkButton(`Next match (${others.length})`, `#/match/${next.id}`, { kind: "quiet" });
 }

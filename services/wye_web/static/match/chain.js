@@ -37,7 +37,14 @@ export async function firstBreak(events, from = 0) {
   const sound = events.slice(from).map(async (event, offset) => {
     const index = from + offset;
     const hidden = event.type === "dealt" ? { action: undefined, salt: undefined } : {};
-    const hashed = { ...event, ...hidden, hash: undefined, text: undefined, prev: events[index - 1]?.hash ?? ZEROS };
+    const hashed = {
+      ...event,
+      ...hidden,
+      hash: undefined,
+      text: undefined,
+      notes: undefined,
+      prev: events[index - 1]?.hash ?? ZEROS,
+    };
     return event.version === index + 1 && event.hash === (await sha256(canonical(hashed)));
   });
   const broken = (await Promise.all(sound)).indexOf(false);

@@ -112,6 +112,13 @@ export class Feed {
     return { ply, action, nonce: gameNamed(this.view.game).has_chance ? randomHex() : undefined };
   }
 
+  /** The rule that forbids an action. The server appends nothing for one that it refuses. @param {string} action @param {number} ply */
+  async whyNot(action, ply) {
+    const asking = post(`matches/${this.view.id}/actions`, { action, ply }, { signal: this.signal, once: true });
+    const error = await asking.catch((error) => error);
+    return error instanceof Problem && error.code === "illegal_action" ? error.message : "";
+  }
+
   /**
    * Goes on trying even when the screen is left, and is taken up again after a reload.
    * @param {Move} move @param {boolean} chosen False if any of the player's tabs may have sent it first.

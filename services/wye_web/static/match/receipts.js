@@ -40,6 +40,6 @@ export const lostHeads = ({ heads }, events) =>
 
 /** The moves that are not in this history as they were sent. @param {Receipts} receipts @param {Event[]} events */
 export function lostMoves({ sent }, events) {
-  const played = events.filter((event) => event.action);
+  const played = events.filter((event) => event.ply !== undefined);
   return sent.filter(({ ply, action, nonce }) => played[ply]?.action !== action || played[ply]?.nonce !== nonce);
 }

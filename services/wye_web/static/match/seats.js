@@ -6,7 +6,6 @@ import { play } from "../shell/sound.js";
 import { named, redraw } from "../ui/controls.js";
 import { announce } from "../ui/toast.js";
 import { ordinal, seatName, signed, timeLeft } from "../ui/words.js";
-import { FORFEITS } from "./moves.js";
 
 /** @import { BoardModule } from "../boards/contract.js" */
 /** @import { View } from "../net/types.js" */
@@ -25,8 +24,9 @@ export function namesOf({ seats }, game) {
 
 export class Seats {
   element = html("ul", { class: "seats", "aria-label": "Players" });
-  /** The latest view, for the clocks. @type {View | undefined} */
-  #live;
+  /** The view whose clocks are shown. @type {View | undefined} */
+  #timed;
+  #playing = false;
   #warned = false;
 
   /** @param {BoardModule} game */
@@ -35,60 +35,60 @@ export class Seats {
   }
 
   /**
-   * Only the clocks are live. The rest keeps pace with the board.
+   * Only the clocks of a match in play are live. The rest keeps pace with the board.
    * @param {View} live @param {View} shown The position on the board. @param {number | null} acting
    */
   draw(live, shown, acting) {
-    this.#live = live;
+    this.#playing = live.status === "playing";
+    this.#timed = this.#playing || live.ply === shown.ply ? live : shown;
     const names = namesOf(live, this.game);
     const cards = live.seats.map((seat, index) => {
       const look = this.game.seatLook(index);
       const name = named(names[index] ?? "");
       const ranked = live.seats.length > 2 && live.ply === shown.ply && live.places[index];
+      const forfeited = (live.ply === shown.ply ? live : shown).seats[index]?.forfeited;
       const notes = [
-        ranked && ordinal(ranked),
         index === live.you && "you",
+        forfeited && (forfeited === "resignation" ? "resigned" : "out of time"),
         seat.bot && "bot",
         seat.kind === "invite" && "invited",
         seat.kind === "ai" && names[index] !== seatName(seat) && `level ${seat.level}`,
         seat.rating_change !== null && `${seat.rating} (${signed(seat.rating_change)})`,
-        seat.forfeited && FORFEITS[seat.forfeited],
-      ];
+      ].filter(Boolean);
       const score = live.status === "waiting" ? look.name : this.game.scoreLabel(shown, index);
       return html(
         "li",
         classes(shown.status === "playing" && index === acting && "acting"),
         look.badge(),
+        html("span", "name", seat.player && seat.name ? html("a", { href: `#/player/${seat.player}` }, name) : name),
         html(
-          "div",
-          "about",
-          html(
-            "span",
-            "name",
-            seat.player && seat.name ? html("a", { href: `#/player/${seat.player}` }, name) : html("b", {}, name),
-            html("small", {}, notes.filter(Boolean).join(", ")),
-          ),
-          html("span", "score", html("span", "unseen", `${look.name}: `), score),
+          "span",
+          "standing",
+          html("span", "unseen", `${look.name}: `),
+          ranked ? html("b", {}, `${ordinal(ranked)} · `) : null,
+          html("span", "score", score),
+          notes.length > 0 && ` · ${notes.join(", ")}`,
         ),
         live.clocks && html("span", { class: "clock", role: "timer", "aria-label": `${names[index]}'s clock` }),
       );
     });
     this.element.classList.toggle("timed", Boolean(live.clocks));
+    this.element.classList.toggle("in-play", this.#playing);
     redraw(this.element, cards);
     this.tick();
   }
 
   tick() {
-    const clocks = this.#live?.clocks;
+    const clocks = this.#timed?.clocks;
     if (!clocks) return;
     for (const [seat, face] of this.element.querySelectorAll(".clock").entries()) {
-      const running = seat === clocks.running;
+      const running = this.#playing && seat === clocks.running;
       const left = (clocks.remaining[seat] ?? 0) - (running ? Math.max(serverNow() - clocks.at, 0) : 0);
       const tenths = left < 10_000 ? `.${Math.floor(Math.max(left, 0) / 100) % 10}` : "";
       const words = timeLeft(left) + tenths;
       if (face.textContent !== words) face.textContent = words;
       face.className = classes("clock", running && "running", left < LOW_MS && "low");
-      if (!running || seat !== this.#live?.you) continue;
+      if (!running || seat !== this.#timed?.you) continue;
       if (left < LOW_MS && !this.#warned) {
         play("hurry");
         announce("Your time is running out");

@@ -29,6 +29,10 @@
  * @property {string | null} end_reason
  * @property {string | null} end_detail
  * @property {number | null} draw_offer
+ * @property {boolean} takebacks
+ * @property {number | null} takeback_offer
+ * @property {number[]} takeback_agreed
+ * @property {boolean} can_take_back
  * @property {boolean} paused
  * @property {string | null} unrated_reason
  * @property {string | null} unrated_detail

@@ -1,6 +1,7 @@
 /** Checks a finished match's record in the browser, trusting the server for nothing but its list of keys. */
 
 import { many } from "../boards/common/dom.js";
+import { standing } from "../boards/common/history.js";
 import { canonical, firstBreak, fromHex, sha256, toHex, utf8, ZEROS } from "../match/chain.js";
 import { lostHeads, lostMoves } from "../match/receipts.js";
 import { chanceOf } from "../net/games.js";
@@ -55,9 +56,11 @@ async function chance({ events, match, game, imported }) {
   const key = await crypto.subtle.importKey("raw", fromHex(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   const mac = (/** @type {unknown[]} */ ...parts) => crypto.subtle.sign("HMAC", key, utf8(parts.join(":")));
   const dealer = (await chanceOf(game)).dealer(events[0].options);
+  // A takeback never crosses a roll or a draw, so what it undid has had no effect on the deck.
+  const stands = new Set(standing(events).map((event) => event.ply));
   let [nonces, rolls, cards] = [ZEROS, 0, 0];
-  for (const { type, ply, action = "", nonce, salt, seal, version } of events) {
-    if (type === "acted") dealer.see(action);
+  for (const { type, ply = 0, action = "", nonce, salt, seal, version } of events) {
+    if (type === "acted" && stands.has(ply)) dealer.see(action);
     if (nonce) nonces = await sha256(`${nonces}:${nonce}`);
     if (type !== "rolled" && type !== "dealt") continue;
     let words = 0;

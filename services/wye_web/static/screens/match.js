@@ -1,10 +1,12 @@
 /** Playing or watching a match. */
 
 import { html } from "../boards/common/dom.js";
-import { playerButtons } from "../match/buttons.js";
+import { hold, steadily } from "../boards/common/steady.js";
+import { nextMatch, playerButtons } from "../match/buttons.js";
+import { breakdown, ending, reason } from "../match/ending.js";
 import { Feed } from "../match/feed.js";
 import { sentence } from "../match/moves.js";
-import { notice, noticeFor, reason } from "../match/notice.js";
+import { beforeTheStart, hindrance, notice, offer } from "../match/notice.js";
 import { receiptsOf } from "../match/receipts.js";
 import { Table } from "../match/table.js";
 import { Witness } from "../match/witness.js";
@@ -16,7 +18,8 @@ import { isMyTurn } from "../shell/alerts.js";
 import { settings } from "../shell/settings.js";
 import { play } from "../shell/sound.js";
 import { button, redraw } from "../ui/controls.js";
-import { announce, complain } from "../ui/toast.js";
+import { openDialog } from "../ui/dialog.js";
+import { announce, complain, toast } from "../ui/toast.js";
 import { outcome, timeLeft } from "../ui/words.js";
 
 /** @import { Move } from "../match/receipts.js" */
@@ -24,9 +27,14 @@ import { outcome, timeLeft } from "../ui/words.js";
 const TICK_MS = 100;
 /** Long enough to see the position that forces an action. */
 const FORCED_MS = 350;
+/** Long enough to notice that something has come between a finger and its aim. */
+const NOTICE_MS = 800;
 
 class Match {
   notices = html("div", "notices");
+  /** Laid over the page, so that nothing moves when an offer comes. */
+  offers = html("div", "offers");
+  next = html("div", "next-match");
   countdown = html("p", "countdown");
   buttons = html("div", "buttons commands");
   #witness = new Witness();
@@ -62,6 +70,8 @@ class Match {
     if (this.table.cursor !== null) this.#rested();
     this.#draw();
     this.#witness.examine(view, events).then((doubt) => {
+      // On a phone the warning is below the board.
+      if (doubt && !this.#doubt) toast("The history has changed. See the warning by the board.");
       this.#doubt ||= doubt;
       this.#draw();
     });
@@ -71,7 +81,13 @@ class Match {
   async #sendAlone(move, chosen) {
     this.#automatic = move;
     this.#tried = move.ply;
-    if (!chosen) await sleep(FORCED_MS * settings.pace);
+    if (!chosen) {
+      const { board, cursor, hurried } = this.table;
+      await Promise.all([
+        cursor === null && board?.explainForced(move.action),
+        sleep(hurried ? 0 : FORCED_MS * settings.pace),
+      ]);
+    }
     await this.feed.send(move, chosen).catch(complain);
     if (this.#automatic === move) this.#automatic = null;
     if (!this.feed.signal.aborted && this.feed.view.ply === move.ply) this.update();
@@ -84,9 +100,10 @@ class Match {
     const fresh = events.slice(before.version);
     for (const event of fresh) if (!event.action && sentence(event, names)) announce(sentence(event, names));
     if (isOver(view) && !isOver(before)) {
-      announce(`${outcome(view, names)}. ${reason(view, names)}`);
+      announce(`${outcome(view, names)}. ${reason(this.table)}`);
       play(view.winners.includes(view.you ?? -1) ? "won" : "over");
-      this.notices.scrollIntoView({ block: "nearest" });
+      scrollTo(0, 0);
+      if (document.activeElement === document.body) this.table.board?.focus(false);
     } else if (view.forced_action) {
       if (!view.paused && this.#tried !== view.ply)
         this.#sendAlone(this.feed.move(view.forced_action, view.ply), false);
@@ -96,20 +113,36 @@ class Match {
   }
 
   #draw() {
-    const { feed, table } = this;
+    const { feed, table, notices, offers, next, buttons } = this;
+    const [{ view }, focused] = [feed, document.activeElement];
+    const byKey = Boolean(focused?.matches(":focus-visible"));
     const advice = "A failure of the server's store can cause this, as can playing from two devices at once.";
-    const behind = table.cursor !== null && feed.view.status === "playing" && feed.view.you !== null;
+    const playing = view.status === "playing";
     const back = () =>
-      button(isMyTurn(feed.view) ? "Your turn: back to the match" : "Back to the match", () => table.go(null), {
+      button(isMyTurn(view) ? "Your turn: back to the match" : "Back to the match", () => table.go(null), {
         kind: "primary",
       });
-    redraw(
-      this.notices,
-      this.#doubt &&
-        notice("The history has changed", [html("p", { role: "alert" }, `${this.#doubt} ${advice}`)], [], "doubt"),
-      noticeFor(feed, table.names, isOver(this.told)),
-    );
-    redraw(this.buttons, behind ? back() : playerButtons(feed, table));
+    const scores = button("Scores", () => void openDialog("Scores", breakdown(table), "narrow"), { icon: "chart" });
+    const top = table.stage.offsetTop;
+    const draw = () => {
+      notices.classList.toggle("in-play", playing || (!isOver(this.told) && view.status !== "waiting"));
+      redraw(
+        notices,
+        this.#doubt &&
+          notice("The history has changed", [html("p", { role: "alert" }, `${this.#doubt} ${advice}`)], [], "doubt"),
+        view.status === "waiting" && beforeTheStart(feed, table.names),
+        playing ? hindrance(feed) : isOver(this.told) && ending(feed, table),
+      );
+      redraw(offers, offer(feed, table.names));
+      redraw(next, nextMatch(feed));
+    };
+    steadily([buttons], () => {
+      steadily([notices, offers, next], draw, NOTICE_MS);
+      const behind = table.cursor !== null && playing && view.you !== null;
+      redraw(buttons, behind ? back() : [playing && table.game.pointSources && scores, ...playerButtons(feed, table)]);
+    });
+    if (top && top !== table.stage.offsetTop) hold(table.stage);
+    if (!focused?.isConnected && document.activeElement === document.body) table.board?.focus(byKey);
   }
 
   #tick() {
@@ -120,24 +153,28 @@ class Match {
     const due = clocks?.deadline && clocks.deadline < clocks.at + left - 1000 ? clocks.deadline : null;
     const who = clocks?.running === you ? "Make your first move" : "The first move must come";
     const words = due ? `${who} within ${timeLeft(due - serverNow())}, or the match is called off.` : "";
-    if (this.countdown.textContent !== words) this.countdown.textContent = words;
+    if (this.countdown.textContent !== words)
+      steadily([this.buttons], () => this.countdown.replaceChildren(...(words ? [words] : [])));
   }
 }
 
 /** @param {import("../shell/router.js").Visit} visit */
-export async function open({ parts: [id = ""], signal, show }) {
+export async function open({ parts: [id = "", ply], signal, show }) {
   const feed = await Feed.open(id, signal);
-  const table = await Table.lay(feed.view, feed.events, signal, (action, ply) =>
-    feed.send(feed.move(action, ply), true).catch((error) => {
-      complain(error);
-      throw error;
-    }),
-  );
+  const table = await Table.lay(feed.view, feed.events, signal, {
+    send: (action, ply) =>
+      feed.send(feed.move(action, ply), true).catch((error) => {
+        complain(error);
+        throw error;
+      }),
+    whyNot: (action, ply) => feed.whyNot(action, ply),
+  });
   const match = new Match(feed, table);
   const page = html(
     "div",
     { class: "match", "data-game": feed.view.game },
-    table.heading(),
+    table.heading("", match.next),
+    match.offers,
     table.seats.element,
     match.notices,
     table.stage,
@@ -148,4 +185,6 @@ export async function open({ parts: [id = ""], signal, show }) {
   show(gameNamed(feed.view.game).title, page);
   match.resume();
   match.update();
+  table.fitSideways();
+  if (ply) await table.go(Number(ply));
 }

@@ -1,8 +1,8 @@
 /** Going over a match that has ended. */
 
 import { html } from "../boards/common/dom.js";
+import { breakdown, reason } from "../match/ending.js";
 import { eventsAfter } from "../match/feed.js";
-import { reason } from "../match/notice.js";
 import { Table } from "../match/table.js";
 import { get, post } from "../net/api.js";
 import { gameNamed } from "../net/games.js";
@@ -64,19 +64,19 @@ function present(analysis, table, chart, list) {
   chart.replaceChildren(graph(analysis, table));
   table.steps.after(remark);
   redraw(list, mistakes(analysis, table));
-  for (const { ply, label } of analysis.decisions) table.moves.judge(ply, label);
-  table.moves.point(table.shown.ply);
+  table.moves.judge(analysis.decisions);
 }
 
 /** @param {import("../shell/router.js").Visit} visit */
-export async function open({ parts: [id = ""], signal, show }) {
+export async function open({ parts: [id = "", ply], signal, show }) {
   const events = await eventsAfter(id, 0, signal);
   /** @type {View} */
   const view = await get(`matches/${id}?min_version=${events.length}`, { signal });
-  if (!isOver(view) || view.version > events.length) return location.replace(`#/match/${id}`);
-  const table = await Table.lay(view, events, signal, async () => {});
+  if (!isOver(view) || view.version > events.length) return location.replace(location.hash.replace("review", "match"));
+  const table = await Table.lay(view, events, signal, { send: async () => {} });
   const [chart, list] = [html("div"), html("div", {}, nothing("They are listed here once the match is analysed."))];
-  const result = html("p", "result", html("b", {}, `${outcome(view, table.names)}. `), reason(view, table.names));
+  const result = html("p", "result", html("b", {}, `${outcome(view, table.names)}. `), reason(table));
+  const scores = breakdown(table);
   const page = html(
     "div",
     { class: "review", "data-game": view.game },
@@ -89,9 +89,11 @@ export async function open({ parts: [id = ""], signal, show }) {
       table.stage,
       html("div", "history", table.steps, table.moves.element),
     ),
-    html("div", "columns", panel("Mistakes", list), recordPanel(view, signal)),
+    html("div", "columns", scores && panel("Scores", scores), panel("Mistakes", list), recordPanel(view, signal)),
   );
   show(`Review of ${gameNamed(view.game).title}`, page);
   await table.update(view, events, true);
+  table.fitSideways();
+  if (ply) await table.go(Number(ply));
   await analyse(table, chart, list);
 }

@@ -23,7 +23,7 @@ export function header() {
         label,
         count > 0 && html("span", "count", String(count), html("span", "unseen", " waiting for you")),
       );
-    const elsewhere = wantingMe().filter(({ id }) => location.hash !== `#/match/${id}`);
+    const elsewhere = wantingMe().filter(({ id }) => !location.hash.startsWith(`#/match/${id}`));
     redraw(links, link("", "Play", elsewhere.length), link("rules", "Learn"), link("leaders", "Leaders"));
     const name = html("span", {}, me ? named(me.name) : "Sign in");
     redraw(account, html("a", { class: "button quiet", href: "#/account" }, icon("person"), name));

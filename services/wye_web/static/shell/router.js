@@ -17,8 +17,8 @@ const ID = "([a-z2-7]{16})";
 /** @type {[string, () => Promise<{open: (visit: Visit) => Promise<void>}>][]} */
 const SCREENS = [
   ["", () => import("../screens/lobby.js")],
-  [`match/${ID}`, () => import("../screens/match.js")],
-  [`review/${ID}`, () => import("../screens/review.js")],
+  [`match/${ID}(?:/(\\d+))?`, () => import("../screens/match.js")],
+  [`review/${ID}(?:/(\\d+))?`, () => import("../screens/review.js")],
   [`player/${ID}`, () => import("../screens/player.js")],
   ["rules(?:/(\\w+))?", () => import("../screens/rules.js")],
   ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],

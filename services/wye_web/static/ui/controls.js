@@ -1,6 +1,7 @@
 /** Buttons, links and lists. */
 
 import { html } from "../boards/common/dom.js";
+import { byTouch, shield } from "../boards/common/steady.js";
 import { icon } from "./icons.js";
 import { complain } from "./toast.js";
 
@@ -10,13 +11,18 @@ import { complain } from "./toast.js";
 /**
  * A button that is busy until its task ends, and shows what went wrong.
  * @param {string} label @param {() => unknown} task
- * @param {{kind?: string, icon?: IconName, name?: string, disabled?: boolean}} look `name` is for a screen reader.
+ * @param {{kind?: string, icon?: IconName, name?: string, disabled?: boolean, repeats?: boolean}} look `name` is
+ *   for a screen reader. Unless the button `repeats`, a double tap or click is one press.
  */
-export function button(label, task, { kind = "", icon: drawn, name, disabled } = {}) {
+export function button(label, task, { kind = "", icon: drawn, name, disabled, repeats } = {}) {
   const attributes = { type: "button", class: `button ${kind}`, "aria-label": name, title: !label && name };
   // `disabled` would drop the keyboard's focus.
   const element = html("button", { ...attributes, "aria-disabled": disabled }, drawn && icon(drawn), label);
-  element.addEventListener("click", () => element.ariaDisabled !== "true" && busyWith(element, task).catch(complain));
+  element.addEventListener("click", (event) => {
+    if (element.ariaDisabled === "true" || (!repeats && !byTouch && event.detail > 1)) return;
+    if (!repeats) shield(event);
+    busyWith(element, task).catch(complain);
+  });
   return element;
 }
 

@@ -1,4 +1,5 @@
 import { html } from "../boards/common/dom.js";
+import { byTouch, DOUBLE_TAP_MS, hold } from "../boards/common/steady.js";
 import { button } from "./controls.js";
 import { newId } from "./forms.js";
 
@@ -11,12 +12,15 @@ export function openDialog(title, content, kind = "") {
   /** @type {HTMLDialogElement} */
   const dialog = html(
     "dialog",
-    { class: kind, "aria-labelledby": heading.id, closedby: "any" },
+    { class: kind, "aria-labelledby": heading.id },
     html("div", "dialog-top", heading, close),
     html("div", { class: "dialog-body", tabindex: kind === "reading" && 0 }, content),
   );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.appendChild(dialog).showModal();
+  // The second half of the double tap that opened it must neither answer it nor close it.
+  if (byTouch) hold(dialog, DOUBLE_TAP_MS);
+  setTimeout(() => dialog.setAttribute("closedby", "any"), DOUBLE_TAP_MS);
   return dialog;
 }
 

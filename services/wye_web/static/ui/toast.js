@@ -1,6 +1,7 @@
 /** Passing messages, seen and unseen. */
 
 import { html } from "../boards/common/dom.js";
+import { hold } from "../boards/common/steady.js";
 import { Problem } from "../net/api.js";
 
 const TOAST_MS = 7000;
@@ -13,6 +14,7 @@ export const announcements = html("div", { class: "unseen", role: "log" });
 export function toast(words, href) {
   for (const old of [...toasts.children]) if (old.textContent === words) old.remove();
   const note = toasts.appendChild(html(href ? "a" : "p", { class: "toast", href }, words));
+  hold(note);
   note.addEventListener("click", () => note.remove());
   setTimeout(() => note.remove(), TOAST_MS);
 }

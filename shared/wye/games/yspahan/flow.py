@@ -126,9 +126,10 @@ def score_caravan(table: Table) -> None:
 
 def score_week(table: Table) -> None:
     table.note(f"Week {table.day // board.DAYS_PER_WEEK} is scored.")
-    full = [(table.city[souk.shops[0]], souk) for souk in board.SOUKS.values() if not table.empty_shops(souk)]
+    city = table.city
+    full = [souk for souk in board.SOUKS.values() if souk.shops[0] in city and not table.empty_shops(souk)]
     for seat, buildings in enumerate(table.buildings):
-        souks = [souk for owner, souk in full if owner == seat]
+        souks = [souk for souk in full if city[souk.shops[0]] == seat]
         for souk in souks:
             table.score(seat, souk.points, f"the souk {souk.name}")
         if "bazaar" in buildings:

@@ -82,6 +82,27 @@ export function arrow(kind, from, to, gap) {
   return svg("path", { class: `b-arrow ${kind}`, transform, d });
 }
 
+/** Marks a piece that may be taken, or is about to be. @param {Point} at */
+export const cross = (at) => place(at, circle("b-take", 11), path("b-cross", "M-4-4l8 8m0-8l-8 8"));
+
+let facing = 1;
+
+/** Where a point of a board is drawn, which depends on the side that it is seen from. @type {(at: Point) => Point} */
+export const oriented = ([x, y]) => [facing * x, facing * y];
+
+/** Runs `draw` with `oriented` turning the board round, or not. @type {<T>(flipped: boolean, draw: () => T) => T} */
+export function seenFrom(flipped, draw) {
+  facing = flipped ? -1 : 1;
+  try {
+    return draw();
+  } finally {
+    facing = 1;
+  }
+}
+
+/** Whether a seat is on the near side of the board. @type {(seat: number, you: number | null) => boolean} */
+export const isNear = (seat, you) => (seat === (you ?? 0)) === facing > 0;
+
 /**
  * Makes the children of `live` like those of `fresh`, keeping what it can so that focus and hover last.
  * @type {(live: Element, fresh: Element) => void}

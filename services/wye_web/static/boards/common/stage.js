@@ -1,64 +1,25 @@
 /** What all boards share: the queue of positions, the line that asks, selecting, confirming and sending. */
 
-import { capital, classes, html, loadStyles, morph } from "./dom.js";
+import { capital, classes, html, loadStyles, morph, seenFrom } from "./dom.js";
+import { standing } from "./history.js";
 import { Input } from "./input.js";
+import { line } from "./line.js";
 import { Motion } from "./motion.js";
+import { byTouch } from "./steady.js";
 
 /** @import { Board, Host, MatchEvent, ShowOptions, View } from "../contract.js" */
+/** @import { Beat, Drawing, Scene } from "./drawing.js" */
+/** @import { Played } from "./history.js" */
 /** @import { Control } from "./input.js" */
+/** @import { Question } from "./line.js" */
 
-/** @typedef {MatchEvent & {ply: number, action: string}} Played */
-
-/**
- * All that a drawing may depend on.
- * @template B
- * @typedef {object} Scene
- * @property {B} board
- * @property {B | null} before While a beat plays, the board that it started from.
- * @property {View["options"]} options
- * @property {number | null} you
- * @property {string[]} names
- * @property {Played[]} played The actions that led here.
- * @property {string[]} legal Empty unless the board takes input.
- * @property {string | null} picked
- * @property {string | null} aim The action under the pointer, or awaiting confirmation, or being sent.
- * @property {string | null} hint
- */
-
-/** @typedef {{label: string, note?: string, icon?: Element, action?: string, pick?: string}} Choice */
-/** @typedef {{ask: string, note?: string, choices?: Choice[]}} Question */
-
-/**
- * One step of an action's animation.
- * @template B
- * @typedef {object} Beat
- * @property {B} board
- * @property {(motion: Motion) => void} [move] Called once `board` is drawn.
- * @property {string} [say] For what happens by itself, which has no event to describe it.
- * @property {boolean} [dull] Not worth a pause after it.
- * @property {number} [hold] Milliseconds to stay on screen, even when nothing follows.
- */
-
-/**
- * @template B
- * @typedef {object} Drawing
- * @property {string} game
- * @property {(seat: number) => Element} badge
- * @property {(scene: Scene<B>) => Element} draw
- * @property {(scene: Scene<B>) => Question} ask Called only when there are legal actions.
- * @property {(board: B) => string} doing What the seat to act is waited for: "to move".
- * @property {(action: string, scene: Scene<B>) => string} words An action as an order: "Take 4 camels".
- * @property {(action: string, board: B) => string | null} pickFor What to select on the way to an action.
- * @property {(scene: Scene<B>, event: Played) => Iterable<Beat<B>>} beats
- * @property {number} pause Milliseconds that another player's action stays before the next one plays.
- */
-
-/** @typedef {{view: View, played: Played[], readOnly: boolean}} Frame */
+/** @typedef {{view: View, played: Played[], readOnly: boolean, caption?: string}} Frame */
 
 /** With more actions than this waiting, playing them would only keep the player from the board. */
 const LONGEST_REPLAY = 40;
 /** Up to this many waiting actions play at full length. */
 const UNHURRIED = 8;
+const NARROW_PX = 640;
 
 /**
  * @template B
@@ -69,8 +30,10 @@ class Stage {
   #shown = null;
   /** The last view given. @type {Frame | null} */
   #latest = null;
-  /** @type {{before: B, say: string, seat?: number} | null} */
+  /** @type {{say: string, seat?: number} | null} */
   #beat = null;
+  /** @type {B | null} */ #before = null;
+  /** @type {string | null} */ #look = null;
   /** @type {string | null} */ #picked = null;
   /** @type {string | null} */ #aim = null;
   /** @type {string | null} */ #hint = null;
@@ -80,6 +43,10 @@ class Stage {
   #run = null;
   #notBefore = 0;
   #hintLabel = "";
+  /** Why a try was refused, or an action forced. A new object outdates an answer that is on its way. */
+  #reason = { words: "", forced: false };
+  #flipped = false;
+  #destroyed = new AbortController();
 
   /** @param {HTMLElement} element @param {Host} host @param {Drawing<B>} drawing */
   constructor(element, host, drawing) {
@@ -88,32 +55,39 @@ class Stage {
     this.status = html("p", { class: "b-unseen", role: "status" });
     this.table = html("div", { class: `b-table ${drawing.game}-table` });
     this.root = html("div", { class: "b-board", tabindex: -1 }, this.table, this.status);
-    this.input = new Input(this.root, {
-      use: (control, byTouch) => this.#use(control, byTouch),
+    const { signal } = this.#destroyed;
+    /** @type {import("./input.js").Handlers} */
+    const handlers = {
+      use: (control, repeated) => this.#use(control, repeated),
       cancel: () => this.#cancel(),
       aim: (action) => {
         if (action === this.#aim || this.#run) return;
         this.#aim = action;
         this.#paint();
       },
-    });
+    };
+    this.input = new Input(this.root, handlers, signal);
+    addEventListener("resize", () => this.#paint(), { signal });
     element.replaceChildren(this.root);
   }
 
   /** @param {View} view @param {MatchEvent[]} events @param {ShowOptions} options */
-  async show(view, events, { animate = true, readOnly = false } = {}) {
-    const played = /** @type {Played[]} */ (
-      events.filter((event) => event.action && (event.ply ?? Infinity) < view.ply)
-    );
+  async show(view, events, { animate = true, readOnly = false, caption } = {}) {
+    const played = standing(events.filter((event) => (event.ply ?? Infinity) < view.ply));
     const back = view.ply < (this.#latest?.view.ply ?? Infinity);
-    this.#latest = { view, played, readOnly };
+    this.#latest = { view, played, readOnly, caption };
     const waiting = this.#waiting();
-    if (!animate || back) return this.#jump();
-    if (!waiting.length && this.#run && view.ply === this.#shown?.view.ply) return this.#run.done;
-    if (!waiting.length || document.hidden || this.host.pace?.() === 0) {
+    if (!animate || back) {
+      this.#say();
+      return this.#jump();
+    }
+    const hurried = this.host.hurried?.();
+    if (!hurried && !waiting.length && this.#run && view.ply === this.#shown?.view.ply) return this.#run.done;
+    const still = document.hidden || this.host.pace?.() === 0;
+    if (!waiting.length || still || hurried) {
       const last = waiting.at(-1);
       if (last) this.host.onPlay?.(last);
-      return this.#jump();
+      return still ? this.#jump() : this.#catchUp(waiting);
     }
     if (!this.#run) {
       this.#run = {};
@@ -129,12 +103,35 @@ class Stage {
     if (this.#run || !this.#shown) return;
     if (action && this.#legal().includes(action)) {
       this.#picked = this.drawing.pickFor(action, this.#shown.view.board);
-      this.#unconfirmed = null;
+      this.#unconfirmed = this.#look = null;
+      this.#say();
     }
+    this.#paint(Boolean(action));
+  }
+
+  /** @param {string} action */
+  async explainForced(action) {
+    if (!this.#shown) return;
+    const words = this.drawing.words(action, this.#scene(this.#shown));
+    const other = this.drawing.insteadOf?.(action, this.#shown.view.board);
+    const rule = (other && (await this.#why(other))) || "The rules leave no other choice.";
+    this.#say(`Played for you: ${words}. ${rule}`, true);
+    this.status.textContent = this.#reason.words;
     this.#paint();
   }
 
+  flip() {
+    this.#flipped = !this.#flipped;
+    this.#jump();
+  }
+
+  /** @param {boolean} byKey */
+  focus(byKey) {
+    this.input.focus(byKey);
+  }
+
   destroy() {
+    this.#destroyed.abort();
     this.#latest = null;
     this.#jump();
     this.root.remove();
@@ -148,18 +145,53 @@ class Stage {
     return waiting.length === this.#latest.view.ply - from && waiting.length <= LONGEST_REPLAY ? waiting : [];
   }
 
-  #jump() {
-    if (this.#run || this.#shown?.view.ply !== this.#latest?.view.ply) this.#forget();
+  /** Shows the latest view at once. @param {B | null} before */
+  #jump(before = null) {
+    const moved = Boolean(this.#run) || this.#shown?.view.ply !== this.#latest?.view.ply;
+    if (moved) {
+      this.#forget();
+      this.#before = before;
+      for (const animation of this.root.getAnimations({ subtree: true })) animation.cancel();
+    }
     this.#run?.wake?.();
     this.#run = this.#beat = null;
     this.#shown = this.#latest;
     if (!this.#legal().length) this.#picked = this.#unconfirmed = null;
-    for (const animation of this.root.getAnimations({ subtree: true })) animation.cancel();
-    this.#paint();
+    this.#paint(moved);
+  }
+
+  /** Jumps, so that the board takes input, while the last action's pieces still move. @param {Played[]} waiting */
+  #catchUp(waiting) {
+    // In the middle of an animation the board may be half-way through an action.
+    if (this.#run || !this.#shown || !waiting.length) return this.#jump();
+    const scene = this.#scene(this.#shown);
+    let [before, beats] = [scene.board, /** @type {Beat<B>[]} */ ([])];
+    try {
+      for (const event of waiting) {
+        before = beats.at(-1)?.board ?? before;
+        beats = this.#beats({ ...scene, board: before }, event);
+      }
+    } finally {
+      this.#jump(before);
+    }
+    this.#move(beats[0]?.move, this.host.pace?.() ?? 1);
   }
 
   #forget() {
-    this.#picked = this.#aim = this.#hint = this.#unconfirmed = this.#sending = null;
+    this.#picked = this.#aim = this.#hint = this.#unconfirmed = this.#sending = this.#look = null;
+    if (!this.#reason.forced) this.#say();
+  }
+
+  /** @param {Scene<B>} scene @param {Played} event */
+  #beats(scene, event) {
+    return seenFrom(this.#flipped, () => [...this.drawing.beats(scene, event)]);
+  }
+
+  /** Starts a beat's motion, and returns its length. @param {Beat<B>["move"]} move @param {number} pace */
+  #move(move, pace) {
+    const motion = new Motion(this.root, pace);
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) seenFrom(this.#flipped, () => move?.(motion));
+    return motion.length;
   }
 
   /** @param {{wake?: () => void}} run */
@@ -177,7 +209,7 @@ class Stage {
         const [event, from] = [/** @type {Played} */ (waiting[0]), /** @type {Frame} */ (this.#shown)];
         const pace = (this.host.pace?.() ?? 1) * Math.max(0.3, Math.min(1, UNHURRIED / waiting.length));
         let first = true;
-        for (const beat of this.drawing.beats(this.#scene(from), event)) {
+        for (const beat of this.#beats(this.#scene(from), event)) {
           if (!(await wait(this.#notBefore - performance.now()))) return;
           if (first) this.host.onPlay?.(event);
           first = false;
@@ -199,8 +231,8 @@ class Stage {
     const { view, played } = /** @type {Frame} */ (this.#shown);
     const name = event.seat === undefined ? "" : `${this.host.names()[event.seat]} `;
     this.#forget();
+    this.#before = view.board;
     this.#beat = {
-      before: view.board,
       say: say ?? capital(`${name}${event.text ?? event.action}`),
       seat: say ? undefined : event.seat,
     };
@@ -210,10 +242,9 @@ class Stage {
       readOnly: true,
     };
     this.#paint();
+    this.host.onBeat?.(this.#shown.view);
     if (say) this.status.textContent = say;
-    const motion = new Motion(this.root, pace);
-    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) move?.(motion);
-    return motion.length;
+    return this.#move(move, pace);
   }
 
   #legal() {
@@ -226,7 +257,7 @@ class Stage {
     const aimed = this.#aim && legal.includes(this.#aim) ? this.#aim : null;
     return {
       board: view.board,
-      before: this.#beat?.before ?? null,
+      before: this.#before,
       options: view.options,
       you: view.you,
       names: this.host.names(),
@@ -235,26 +266,54 @@ class Stage {
       picked: this.#picked,
       aim: this.#sending ?? this.#unconfirmed ?? aimed,
       hint: this.#hint,
+      narrow: this.root.clientWidth <= NARROW_PX,
+      look: this.#look,
     };
   }
 
-  /** @param {Control | null} control @param {boolean} byTouch */
-  #use(control, byTouch) {
-    const { action, pick, spot } = control?.dataset ?? {};
-    const confirm = this.host.confirm?.() ?? "touch";
-    if (this.#run || !(action || pick)) {
-      this.#cancel();
-      return;
-    }
-    if (pick) {
+  #say(words = "", forced = false) {
+    this.#reason = { words, forced };
+    return this.#reason;
+  }
+
+  /** The host's reason for refusing an action here, or "". @param {string} action */
+  async #why(action) {
+    const view = this.#shown?.view;
+    if (!view || view.legal_actions.includes(action)) return "";
+    const words = await this.host.whyNot?.(action, view.ply).catch(() => "");
+    return words ? capital(words).replace(/\.?$/, ".") : "";
+  }
+
+  /** @param {string} action */
+  async #refuse(action) {
+    this.#unconfirmed = null;
+    const reason = this.#say();
+    reason.words = (await this.#why(action)) || "The rules do not allow that.";
+    if (reason === this.#reason) this.#paint();
+  }
+
+  /** @param {Control | null} control @param {boolean} [repeated] */
+  #use(control, repeated) {
+    const { action, pick, spot, look, attempt } = control?.dataset ?? {};
+    const [confirm, frame] = [this.host.confirm?.() ?? "touch", this.#shown];
+    if (!frame || (repeated && action !== this.#unconfirmed)) return false;
+    const { you, to_act } = frame.view;
+    if (this.#run) this.#jump();
+    else if (look) this.#look = look;
+    else if (pick) {
       this.#picked = pick === this.#picked ? null : pick;
       this.#unconfirmed = null;
+      this.#say();
     } else if (action && this.#legal().includes(action)) {
       const asks = spot && (confirm === "always" || (confirm === "touch" && byTouch));
+      this.#say();
       if (asks && action !== this.#unconfirmed) this.#unconfirmed = action;
       else this.#send(action);
-    }
-    this.#paint();
+    } else if (attempt) this.#refuse(attempt);
+    else if (spot && !frame.readOnly && you !== null && (to_act ?? you) !== you) this.#say("It is not your turn.");
+    else this.#cancel();
+    this.#paint(Boolean(look));
+    return action === this.#unconfirmed;
   }
 
   /** Skips the animation, or else takes back one step of a choice. */
@@ -263,6 +322,7 @@ class Stage {
     else if (this.#unconfirmed) this.#unconfirmed = null;
     else if (this.#picked) this.#picked = null;
     else return false;
+    if (!this.#reason.forced) this.#say();
     this.#paint();
     return true;
   }
@@ -283,7 +343,7 @@ class Stage {
   }
 
   /** @param {Frame} frame @param {Scene<B>} scene @returns {Question} */
-  #question({ view, readOnly }, scene) {
+  #question({ view, readOnly, caption }, scene) {
     const words = (/** @type {string} */ action) => this.drawing.words(action, scene);
     if (this.#beat) return { ask: this.#beat.say };
     if (view.status === "waiting") return { ask: "Waiting for players" };
@@ -293,57 +353,53 @@ class Stage {
       return { ask: `${words(this.#unconfirmed)}?`, choices: [{ label: "Confirm", action: this.#unconfirmed }] };
     }
     if (scene.legal.length) return this.drawing.ask(scene);
-    const who = `${scene.names[view.to_act]} ${this.drawing.doing(scene.board)}`;
-    return { ask: readOnly ? who : `Waiting for ${who}` };
+    const [who, doing] = [scene.names[view.to_act], this.drawing.doing(scene.board)];
+    if (caption) return { ask: caption, note: `${who} was ${doing}.` };
+    return { ask: `${readOnly ? "" : "Waiting for "}${who} ${doing}` };
   }
 
-  #paint() {
+  /** @param {boolean} [reveal] Scroll to whatever the drawing has marked `data-asked`. */
+  #paint(reveal) {
     const frame = this.#shown;
     if (!frame) return;
-    const scene = this.#scene(frame);
+    const [scene, reason] = [this.#scene(frame), this.#reason];
     const { ask, note, choices = [] } = this.#question(frame, scene);
     const seat = this.#beat ? this.#beat.seat : frame.view.to_act;
     const hinted = scene.hint && `${this.#hintLabel}: ${this.drawing.words(scene.hint, scene)}`;
-    const aimed = scene.aim && !this.#sending && !choices.some(({ action }) => action === scene.aim);
-    const canCancel = this.#unconfirmed || (this.#picked && choices.length > 0);
-    const bar = html(
-      "div",
-      classes("b-bar", scene.legal.length > 0 && "b-yours"),
-      html(
-        "div",
-        "b-line",
-        html("span", "b-who", typeof seat === "number" && frame.view.status !== "waiting" && this.drawing.badge(seat)),
-        html("p", "b-ask", ask),
-        html("p", "b-note", aimed && scene.aim ? this.drawing.words(scene.aim, scene) : hinted || note),
-      ),
-      html(
-        "div",
-        "b-choices",
-        choices.map(button),
-        canCancel && html("button", { type: "button", class: "b-choice b-plain", "data-cancel": true }, "Cancel"),
-      ),
+    const remark = reason.words || hinted || note;
+    const aimed = !this.#sending && !choices.some(({ action }) => action === scene.aim) && scene.aim;
+    const refused = reason.words && !reason.forced && !aimed;
+    const bar = line(
+      { ask, choices, note: aimed ? this.drawing.words(aimed, scene) : remark },
+      {
+        kind: this.#latest?.caption ? "b-past" : classes(scene.legal.length > 0 && "b-yours", refused && "b-refused"),
+        badge: typeof seat === "number" && frame.view.status !== "waiting" && this.drawing.badge(seat),
+        canCancel: Boolean(this.#unconfirmed || this.#picked),
+      },
     );
-    const fresh = html("div", {}, bar, this.drawing.draw(scene));
+    const drawn = seenFrom(this.#flipped, () => this.drawing.draw(scene));
+    const fresh = html("div", {}, bar, drawn);
     for (const control of fresh.querySelectorAll("[data-action]")) {
       const action = control.getAttribute("data-action");
       if (action === scene.hint) control.classList.add("b-hinted");
       if (action === scene.aim) control.classList.add("b-aimed");
     }
-    this.input.around(() => morph(this.table, fresh));
+    this.input.around(() => {
+      morph(this.table, fresh);
+      if (!reveal || !scene.narrow) return;
+      this.root.style.setProperty("--b-bar", `${this.table.firstElementChild?.clientHeight}px`);
+      this.table.querySelector("[data-asked]")?.scrollIntoView({ block: "nearest" });
+    });
     this.root.dataset.ply = this.#beat ? "" : String(frame.view.ply);
-    const said = scene.legal.length || hinted ? [ask, hinted || note].filter(Boolean).join(". ") : "";
+    const said =
+      reason.words && !reason.forced
+        ? reason.words
+        : scene.legal.length || hinted
+          ? [ask, hinted || note].filter(Boolean).join(". ")
+          : reason.words;
     if (!this.#beat && this.status.textContent !== said) this.status.textContent = said;
   }
 }
-
-/** @param {Choice} choice */
-const button = ({ label, note, icon, action, pick }) =>
-  html(
-    "button",
-    { type: "button", class: "b-choice", "data-action": action, "data-pick": pick },
-    icon,
-    html("span", {}, label, note && html("small", {}, ` ${note}`)),
-  );
 
 /**
  * @template B
@@ -353,14 +409,4 @@ const button = ({ label, note, icon, action, pick }) =>
 export async function mountDrawing(element, host, drawing) {
   await loadStyles(drawing.game);
   return new Stage(element, host, drawing);
-}
-
-/**
- * The actions at the end of `played` that one seat made.
- * @param {Played[]} played
- */
-export function lastTurn(played) {
-  let start = played.length;
-  while (start && played[start - 1]?.seat === played.at(-1)?.seat) start -= 1;
-  return played.slice(start);
 }

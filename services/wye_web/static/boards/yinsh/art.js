@@ -1,6 +1,6 @@
 /** YINSH's grid and pieces. Columns run up the page, as on the printed board. */
 
-import { circle, path, place, range, svg, text } from "../common/dom.js";
+import { circle, oriented, path, place, range, svg, text } from "../common/dom.js";
 
 /** @import { Point } from "../common/dom.js" */
 
@@ -27,7 +27,7 @@ function shifted(point, right, up) {
 /** @type {(point: string) => Point} */
 export function at(point) {
   const [column, row] = cell(point);
-  return [(column - 5) * 52, (3.5 - row + column / 2) * STEP];
+  return oriented([(column - 5) * 52, (3.5 - row + column / 2) * STEP]);
 }
 
 /** The points of a line, both ends included. @type {(from: string, to: string) => string[]} */
@@ -46,6 +46,13 @@ const AXES = [
   [1, 0],
   [1, 1],
 ];
+
+/** The other end of each line of `length` points that starts or ends at a point. @type {(point: string, length: number) => string[]} */
+export const reach = (point, length) =>
+  [length - 1, 1 - length]
+    .flatMap((steps) => AXES.map(([right, up]) => shifted(point, right * steps, up * steps)))
+    .filter((end) => POINTS.includes(end));
+
 const LINES = POINTS.flatMap((point) =>
   AXES.map(([right, up]) => shifted(point, right, up))
     .filter((next) => POINTS.includes(next))
@@ -59,10 +66,10 @@ export const field = () => path("yinsh-field", `M${RIM.join("L")}z`);
 
 export const coordinates = () =>
   POINTS.map((point) => {
-    const [x, y] = at(point);
+    const [[x, y], [side]] = [at(point), oriented([1, 0])];
     return [
-      !POINTS.includes(shifted(point, 0, -1)) && text("yinsh-label", [x, y + 39], point.charAt(0)),
-      !POINTS.includes(shifted(point, -1, 0)) && text("yinsh-label", [x - 36, y - 21], point.slice(1)),
+      !POINTS.includes(shifted(point, 0, -1)) && text("yinsh-label", [x, y + 39 * side], point.charAt(0)),
+      !POINTS.includes(shifted(point, -1, 0)) && text("yinsh-label", [x - 36 * side, y - 21 * side], point.slice(1)),
     ];
   });
 

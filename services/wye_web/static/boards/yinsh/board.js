@@ -1,18 +1,47 @@
 /** The YINSH board. */
 
-import { arrow, circle, classes, emblem, many, place, range, rect, scaled, svg, text } from "../common/dom.js";
+import {
+  arrow,
+  circle,
+  classes,
+  cross,
+  emblem,
+  isNear,
+  many,
+  place,
+  range,
+  rect,
+  scaled,
+  svg,
+  text,
+} from "../common/dom.js";
+import { lastTurn } from "../common/history.js";
 import { spot } from "../common/input.js";
-import { cross } from "../common/marks.js";
-import { lastTurn, mountDrawing } from "../common/stage.js";
-import { at, COLOURS, coordinates, field, grid, line, marker, on, POINTS, ring, stroke, turning } from "./art.js";
+import { mountDrawing } from "../common/stage.js";
+import {
+  at,
+  COLOURS,
+  coordinates,
+  field,
+  grid,
+  line,
+  marker,
+  on,
+  POINTS,
+  reach,
+  ring,
+  stroke,
+  turning,
+} from "./art.js";
 import { beats, flips, owner, read, shelf } from "./play.js";
 
 /** @import { BoardModule } from "../contract.js" */
 /** @import { Use } from "../common/input.js" */
 /** @import { Position } from "./play.js" */
-/** @typedef {import("../common/stage.js").Scene<Position>} Scene */
+/** @typedef {import("../common/drawing.js").Scene<Position>} Scene */
 
 const RINGS = 5;
+const ROW = 5;
 
 /** @param {string} action @param {Scene} scene */
 function words(action, { board }) {
@@ -25,7 +54,7 @@ function words(action, { board }) {
   return `Move from ${from} to ${to}${count ? `, flipping ${many(count, "marker")}` : ""}`;
 }
 
-/** @param {Scene} scene @returns {import("../common/stage.js").Question} */
+/** @param {Scene} scene @returns {import("../common/line.js").Question} */
 function ask({ board, legal, picked, you }) {
   if (board.phase === "place") {
     const left = RINGS - (board.rings[you ?? 0]?.length ?? 0);
@@ -65,6 +94,16 @@ function uses({ legal, picked }) {
     }
   }
   return found;
+}
+
+/** What a click on a point that offers nothing would mean. @param {Scene} scene @param {string} point */
+function attempt({ board, legal, picked }, point) {
+  if (!legal.length) return undefined;
+  if (board.phase === "place") return point;
+  if (board.phase === "remove_ring") return `x${point}`;
+  if (board.phase === "move") return picked ? `${picked}-${point}` : `${point}-${reach(point, 2)[0]}`;
+  const ends = [point, reach(point, ROW)[0]];
+  return `x${POINTS.filter((each) => ends.includes(each)).join("-")}`;
 }
 
 /** @param {Scene} scene */
@@ -127,7 +166,7 @@ function hintMark({ hint }) {
 /** The corners: rings won, rings yet to place, and the pool. @param {Scene} scene */
 function corners({ board, you }) {
   const shelves = board.removed.map((won, seat) => {
-    const near = seat === (you ?? 0);
+    const near = isNear(seat, you);
     const unplaced = RINGS - won - (board.rings[seat]?.length ?? 0);
     const side = near ? 1 : -1;
     return [
@@ -156,7 +195,7 @@ function draw(scene) {
   const { board } = scene;
   const usable = uses(scene);
   const spots = POINTS.map((point) => {
-    const use = usable.get(point) ?? {};
+    const use = usable.get(point) ?? { attempt: attempt(scene, point) };
     const [ringed, marked] = [COLOURS[owner(board.rings, point)], COLOURS[owner(board.markers, point)]];
     const holds = ringed ? `${ringed} ring` : marked ? `${marked} marker` : "empty";
     const label = `${point}, ${holds}${use.action ? `. ${words(use.action, scene)}` : ""}`;
@@ -212,4 +251,14 @@ export const seatLook = (seat) => ({
 });
 
 /** @type {BoardModule["scoreLabel"]} */
-export const scoreLabel = (view, seat) => `${view.scores[seat]} of ${many(view.board.target, "ring")}`;
+export const scoreLabel = ({ board }, seat) => `${board.removed[seat]} of ${many(board.target, "ring")}`;
+
+export const hasSides = true;
+
+/** @type {NonNullable<BoardModule["howWon"]>} */
+export function howWon({ board, scores }, winner) {
+  const [most, least] = [Math.max(...scores), Math.min(...scores)];
+  const took = `${winner} took off ${many(most, "ring")} to ${least}`;
+  if (most === board.target) return `${took}.`;
+  return `${took}, and then ${board.pool ? "no ring could move" : "the markers ran out"}.`;
+}

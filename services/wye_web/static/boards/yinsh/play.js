@@ -1,9 +1,11 @@
 /** What an action does to a YINSH board, for previews and animation. */
 
+import { isNear } from "../common/dom.js";
 import { at, line } from "./art.js";
 
 /** @import { Point } from "../common/dom.js" */
-/** @import { Beat, Played, Scene } from "../common/stage.js" */
+/** @import { Beat, Scene } from "../common/drawing.js" */
+/** @import { Played } from "../common/history.js" */
 
 /**
  * @typedef {object} Position
@@ -83,7 +85,7 @@ export function* beats({ board: before, you }, { action, seat = 0 }) {
     const won = board.removed[seat] ?? 0;
     board.rings = lift(board.rings, [from]);
     board.removed[seat] = won + 1;
-    const route = [at(from), shelf(seat === (you ?? 0), won)];
+    const route = [at(from), shelf(isNear(seat, you), won)];
     yield { board, move: (motion) => motion.travel(`won ${seat} ${won}`, route, 560, 1.4) };
   } else {
     yield { board, hold: 600 };

@@ -63,7 +63,8 @@ export const rules = (options = {}) =>
       title: "Score",
       words: [
         "A row belongs to the player of its colour, whoever made it. Remove its five markers, then any one of your rings. Each point leaves you one ring fewer to play with.",
-        "If all 51 markers are on the board, or no ring can move, the higher score wins. A player with no move passes.",
+        "If a move makes rows for both players, the mover scores first. Of rows that cross, or a line of more than five, you choose which five to remove.",
+        "If all 51 markers are on the board, or no ring can move, the higher score wins, and level scores draw. A player with no move passes.",
       ],
     },
   ]);

@@ -1,6 +1,6 @@
 /** Yoté's carved board, with pebbles for Black and cowrie shells for White. */
 
-import { circle, path, place, range, svg } from "../common/dom.js";
+import { circle, oriented, path, place, range, svg } from "../common/dom.js";
 
 /** @import { Point } from "../common/dom.js" */
 
@@ -9,7 +9,7 @@ export const COLOURS = ["black", "white"];
 export const PITS = [..."54321"].flatMap((row) => [..."abcdef"].map((column) => column + row));
 
 /** @type {(pit: string) => Point} */
-export const at = (pit) => [("abcdef".indexOf(pit.charAt(0)) - 2.5) * CELL, (3 - Number(pit[1])) * CELL];
+export const at = (pit) => oriented([("abcdef".indexOf(pit.charAt(0)) - 2.5) * CELL, (3 - Number(pit[1])) * CELL]);
 
 /** @param {string} pit */
 export const hollow = (pit) =>

@@ -1,18 +1,17 @@
 /** The Yoté board. */
 
-import { arrow, circle, emblem, many, place, range, rect, scaled, svg, text } from "../common/dom.js";
+import { arrow, circle, cross, emblem, isNear, many, place, range, rect, scaled, svg, text } from "../common/dom.js";
+import { lastTurn } from "../common/history.js";
 import { spot } from "../common/input.js";
-import { cross } from "../common/marks.js";
-import { lastTurn, mountDrawing } from "../common/stage.js";
+import { mountDrawing } from "../common/stage.js";
 import { at, CELL, COLOURS, grain, hollow, PITS, piece, pieceIn } from "./art.js";
-import { beats, inHand, owner, read } from "./play.js";
+import { attempt, beats, captures, inHand, owner, read } from "./play.js";
 
 /** @import { BoardModule } from "../contract.js" */
 /** @import { Use } from "../common/input.js" */
 /** @import { Position } from "./play.js" */
-/** @typedef {import("../common/stage.js").Scene<Position>} Scene */
+/** @typedef {import("../common/drawing.js").Scene<Position>} Scene */
 
-const PIECES = 12;
 /** The draw for lack of progress is mentioned from this many turns before it. */
 const QUIET_WARNING = 20;
 
@@ -33,7 +32,7 @@ function words(action, { board }) {
   return said[kind] ?? action;
 }
 
-/** @param {Scene} scene @returns {import("../common/stage.js").Question} */
+/** @param {Scene} scene @returns {import("../common/line.js").Question} */
 function ask(scene) {
   const { board, legal, picked, options, played, you } = scene;
   const kinds = new Set(legal.map((action) => read(action).kind));
@@ -132,16 +131,15 @@ function hintMark({ hint }) {
 /** @param {Scene} scene */
 const troughs = ({ board, you }) =>
   board.hands.map((count, seat) => {
-    const near = seat === (you ?? 0);
+    const near = isNear(seat, you);
     const y = inHand(near, 0)[1];
-    const taken = PIECES - (board.hands[1 - seat] ?? 0) - PITS.filter((pit) => owner(board, pit) === 1 - seat).length;
     return [
       rect("yote-lip", [-286, y - 24], 420, 52, 26),
       rect("yote-wall", [-286, y - 26], 420, 52, 26),
       rect("yote-floor", [-283, y - 20], 414, 46, 23),
       ...range(count).map((index) => place(inHand(near, index), scaled(0.6, piece(seat, index)))),
       text("yote-tally", [152, y - 11], `${count} in hand`),
-      text("yote-tally yote-small", [152, y + 13], many(taken, "capture")),
+      text("yote-tally yote-small", [152, y + 13], many(captures(board, seat), "capture")),
     ];
   });
 
@@ -150,7 +148,7 @@ function draw(scene) {
   const { board } = scene;
   const usable = uses(scene);
   const spots = PITS.map((pit) => {
-    const use = usable.get(pit) ?? {};
+    const use = usable.get(pit) ?? (scene.legal.length ? { attempt: attempt(scene, pit) } : {});
     const colour = COLOURS[owner(board, pit)];
     const label = `${pit}, ${colour ? `${colour} piece` : "empty"}${use.action ? `. ${words(use.action, scene)}` : ""}`;
     return svg("circle", { ...spot(pit, label, use), cx: at(pit)[0], cy: at(pit)[1], r: CELL / 2 - 2 });
@@ -202,6 +200,7 @@ export const mount = (element, host) =>
     beats,
     doing: (board) => DOING[board.phase] ?? "to move",
     pickFor: (action, board) => (board.jumper ? null : read(action).from || null),
+    insteadOf: (action, board) => Boolean(read(action).taken) && (board.phase === "move" ? read(action).to : "stop"),
   });
 
 /** @type {BoardModule["seatLook"]} */
@@ -212,4 +211,13 @@ export const seatLook = (seat) => ({
 });
 
 /** @type {BoardModule["scoreLabel"]} */
-export const scoreLabel = (view, seat) => `${view.scores[seat]} captured`;
+export const scoreLabel = ({ board }, seat) => `${captures(board, seat)} captured`;
+
+export const hasSides = true;
+
+/** @type {NonNullable<BoardModule["howWon"]>} */
+export function howWon({ board, options }, winner, loser) {
+  if (board.result.reason !== "blocked") return `${winner} captured all 12 pieces.`;
+  if (options.blocked_player === "loses") return `${loser} had no move left.`;
+  return `${winner} had more pieces when play was blocked.`;
+}

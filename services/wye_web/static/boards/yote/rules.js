@@ -1,7 +1,6 @@
 /** Yoté in a minute, under the options of the match. */
 
-import { arrow, rect } from "../common/dom.js";
-import { cross } from "../common/marks.js";
+import { arrow, cross, rect } from "../common/dom.js";
 import { picture, rulesSheet } from "../common/rules.js";
 import { at, grain, hollow, PITS, pieceIn } from "./art.js";
 
@@ -35,7 +34,9 @@ export function rules(options = {}) {
       words: [
         "Capture all 12 opposing pieces to win. Both sides start with theirs in hand, and Black begins.",
         "On your turn, drop a piece in any empty pit, or step one to the next pit along a row or column.",
-        Boolean(options.jump_own) && "A piece may instead hop over one of your own.",
+        options.jump_own
+          ? "A piece may instead hop over one of your own."
+          : "No piece moves diagonally, or over one of its own side.",
       ],
       picture: strip(
         "A black piece steps to the next pit",
@@ -48,8 +49,10 @@ export function rules(options = {}) {
       title: "Jump to capture",
       words: [
         "Or jump over an opposing piece next to yours, into the empty pit behind it. The jumped piece is captured.",
-        Boolean(must) && "If you can jump, you must.",
-        Boolean(multi_jump) && `The same piece ${must ? "must" : "may"} go on jumping, in any direction.`,
+        must ? "If you can jump, you must." : "You never have to jump.",
+        multi_jump
+          ? `The same piece ${must ? "must" : "may"} go on jumping, along any row or column.`
+          : "A turn has a single jump: the piece cannot go on jumping.",
       ],
       picture: strip(
         "A black piece jumps a white one",
@@ -63,7 +66,7 @@ export function rules(options = {}) {
       title: "Take a second piece",
       words: [
         `For each jump you ${options.mandatory_huff ? "must" : "may"} then take one more opposing piece from anywhere on the board. This is a huff. Pieces in hand are safe.`,
-        Boolean(bonus_turn) && "After capturing, you play another turn.",
+        bonus_turn ? "After capturing, you play another turn." : "Then your turn is over.",
       ],
       picture: strip(
         "After its jump, Black takes a white piece from elsewhere",

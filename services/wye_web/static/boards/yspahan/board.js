@@ -1,23 +1,25 @@
 /** The Yspahan board. */
 
-import { html, many } from "../common/dom.js";
+import { classes, html, many } from "../common/dom.js";
 import { mountDrawing } from "../common/stage.js";
 import { badge, SEATS } from "./art.js";
 import { city } from "./city.js";
-import { sure } from "./facts.js";
+import { closeUp, sure } from "./facts.js";
 import { buildings, calendar, caravan, hand, players, tower } from "./panels.js";
 import { beats } from "./play.js";
 import { ask, doing, pickFor, words } from "./words.js";
 
 /** @import { BoardModule } from "../contract.js" */
 
-/** @param {import("./facts.js").Scene} scene */
-const draw = (scene) =>
-  html(
-    "div",
-    "yspahan-layout",
-    [calendar, tower, city, caravan, hand, players, buildings].map((part) => part(scene)),
-  );
+/** On a phone the tower and the city share one frame, which a close-up of the city fills. @param {import("./facts.js").Scene} scene */
+function draw(scene) {
+  const frame = {
+    class: classes("yspahan-frame", closeUp(scene) && "yspahan-close"),
+    "data-asked": scene.legal.length > 0,
+  };
+  const parts = [caravan, hand, players, buildings].map((part) => part(scene));
+  return html("div", "yspahan-layout", calendar(scene), html("div", frame, tower(scene), city(scene)), parts);
+}
 
 /** @type {BoardModule["mount"]} */
 export const mount = (element, host) =>
@@ -30,4 +32,16 @@ export function seatLook(seat) {
 }
 
 /** @type {BoardModule["scoreLabel"]} */
-export const scoreLabel = (view, seat) => many(view.scores[seat] ?? 0, "point");
+export const scoreLabel = ({ board }, seat) => many(board.seats[seat].points, "point");
+
+/** @type {NonNullable<BoardModule["howWon"]>} */
+export const howWon = ({ scores, winners }, winner) =>
+  `${winner} had ${scores[winners[0] ?? 0]} points after the third week.`;
+
+export const pointSources = {
+  Souks: /the souk/,
+  Bazaar: /bonus/,
+  Caravan: /caravan\b/,
+  Buildings: /building/,
+  Cards: /selling/,
+};

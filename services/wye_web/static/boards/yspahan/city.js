@@ -3,7 +3,21 @@
 import { capital, circle, classes, path, place, rect, scaled, svg, text } from "../common/dom.js";
 import { spot } from "../common/input.js";
 import { cube, pictogram, SEATS } from "./art.js";
-import { emptyShops, player, ROAD, route, SHOPS, SOUKS, soukOf, sure, visited, walkPrice, worth } from "./facts.js";
+import {
+  closeUp,
+  emptyShops,
+  player,
+  ROAD,
+  route,
+  SHOPS,
+  SOUKS,
+  soukOf,
+  sure,
+  target,
+  visited,
+  walkPrice,
+  worth,
+} from "./facts.js";
 import { recent, words } from "./words.js";
 
 /** @import { Point } from "../common/dom.js" */
@@ -68,6 +82,16 @@ const QUARTERS = {
     ],
     sign: [16.2, 8.4],
   },
+};
+
+/** The view box of each close-up. @type {Record<string, string>} */
+const CLOSE_UPS = {
+  chest: "-24 -28 408 300",
+  vase: "400 -28 308 240",
+  sack: "-24 140 408 328",
+  barrel: "400 140 308 328",
+  west: "-22 -24 486 488",
+  east: "336 -24 372 488",
 };
 
 /** @type {[string, number, number][]} */
@@ -144,9 +168,6 @@ export const supervisor = (space) =>
     ),
   );
 
-/** The place in the city that an action names, if any. @param {string | null} action */
-const target = (action) => /^(?:fill|put|to|first):(.*)/.exec(action ?? "")?.[1];
-
 /** @param {Table} board @param {string} name A space of the road. */
 function priceTag(board, name) {
   const gold = walkPrice(board, name);
@@ -195,7 +216,7 @@ function summary({ board, names }) {
 
 /** @param {Scene} scene */
 export function city(scene) {
-  const { board, legal, aim, hint } = scene;
+  const { board, legal, picked, aim, hint } = scene;
   const here = legal.filter(target);
   const latest = recent(scene).flatMap(({ action }) => target(action) ?? []);
   const stillTrue = latest.filter((name) =>
@@ -221,11 +242,19 @@ export function city(scene) {
     const name = sure(target(action));
     return svg("rect", { ...spot(name, words(action, scene), { action }), ...outline(name) });
   });
+  const refused = [
+    ...(board.step === "walk" ? [] : [...SHOPS.keys()])
+      .filter((shop) => !legal.includes(`fill:${soukOf(shop).id}`))
+      .map((shop) => `put:${shop}`),
+    ...(board.step === "place" ? [] : [...ROAD.keys()]).map((space) => `to:${space}`),
+  ]
+    .filter((action) => legal.length && !picked && !legal.includes(action))
+    .map((action) => svg("rect", { class: "b-spot", "data-attempt": action, ...outline(sure(target(action))) }));
   return svg(
     "svg",
     {
       class: "b-drawing yspahan-city",
-      viewBox: "-28 -28 736 496",
+      viewBox: CLOSE_UPS[closeUp(scene)?.part ?? ""] ?? "-28 -28 736 496",
       role: "group",
       "aria-label": summary(scene),
       "data-snap": true,
@@ -235,6 +264,7 @@ export function city(scene) {
       { "aria-hidden": true },
       layers.map((layer) => svg("g", {}, layer)),
     ),
+    svg("g", {}, refused),
     svg("g", {}, spots),
   );
 }

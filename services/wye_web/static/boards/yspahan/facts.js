@@ -26,7 +26,7 @@ import { many, range } from "../common/dom.js";
  * @property {string[]} discard
  * @property {number} deck
  */
-/** @typedef {import("../common/stage.js").Scene<Table>} Scene */
+/** @typedef {import("../common/drawing.js").Scene<Table>} Scene */
 
 export const DAYS = 21;
 export const WEEK = 7;
@@ -186,4 +186,30 @@ export function price(building, waiver) {
   const cards = waiver === "free" ? ["nocamels", "nogold"] : waiver ? [waiver] : [];
   const { camels, gold } = sure(BUILDINGS[building]);
   return { cards, camels: cards.includes("nocamels") ? 0 : camels, gold: cards.includes("nogold") ? 0 : gold };
+}
+
+/** The place in the city that an action names, if any. @param {string | null} action */
+export const target = (action) => /^(?:fill|put|to|first):(.*)/.exec(action ?? "")?.[1];
+
+/** The half of the city that an action is in, or null on the road between them. @param {string | null} action */
+function sideOf(action) {
+  const name = target(action) ?? "c0";
+  const [x] = ROAD.get(name) ?? soukOf(name).label;
+  return x === 10 ? null : x < 10 ? "west" : "east";
+}
+
+/**
+ * What a phone shows of the city while a place in it is asked for: a neighbourhood, or else a half, with the
+ * `other` half if that has choices too.
+ * @param {Scene} scene @returns {{part: string, other?: string} | null}
+ */
+export function closeUp({ board, legal, narrow, look, hint, aim }) {
+  const offered = legal.length ? legal : aim ? [aim] : [];
+  if (!narrow || !offered.length || !["place", "walk"].includes(board.step)) return null;
+  if (board.pending.area) return { part: board.pending.area };
+  const free = offered.filter((action) => board.step !== "walk" || !walkPrice(board, target(action) ?? "c0"));
+  const count = (/** @type {string} */ side) => free.filter((action) => sideOf(action) === side).length;
+  const part = look ?? sideOf(hint) ?? (count("west") > count("east") ? "west" : "east");
+  const other = part === "west" ? "east" : "west";
+  return offered.some((action) => sideOf(action) === other) ? { part, other } : { part };
 }

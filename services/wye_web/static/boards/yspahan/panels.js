@@ -29,6 +29,9 @@ const unseen = (words) => html("span", "b-unseen", words);
 const panel = (kind, label, ...children) =>
   html("div", { class: `yspahan-${kind}`, role: "group", "aria-label": label }, ...children);
 
+/** What a click on each kind of tile would mean. @type {Record<string, string>} */
+const VERBS = { row: "take", card: "play", building: "build" };
+
 /**
  * A row, card or building: a button that selects it while it offers an action.
  * @param {Scene} scene @param {string} pick
@@ -44,6 +47,7 @@ function tile({ board, legal, picked, hint }, pick, action, ...children) {
     "data-piece": pick,
     "data-pick": selects && pick,
     "data-action": action,
+    "data-attempt": legal.length > 0 && !selects && !action && pick.replace(/\w+/, (kind) => sure(VERBS[kind])),
     "aria-pressed": selects && String(pick === picked),
     "aria-disabled": !selects && !action,
     tabindex: !selects && !action && -1,

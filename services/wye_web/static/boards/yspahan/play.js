@@ -31,7 +31,8 @@ import {
 import { isDull } from "./words.js";
 
 /** @import { Motion } from "../common/motion.js" */
-/** @import { Beat, Played } from "../common/stage.js" */
+/** @import { Beat } from "../common/drawing.js" */
+/** @import { Played } from "../common/history.js" */
 /** @import { Scene, Table } from "./facts.js" */
 
 const LAST_DAY_TIE_ORDER = [2, 1, 0, 3];

@@ -74,9 +74,9 @@ export function rules(options = {}) {
     {
       title: "Pick dice",
       words: [
-        `Score the most points in three weeks of seven days. ${options.long_days ? "Each day everyone rolls in turn." : "Each day one player rolls."} The dice are sorted by face onto the tower: the lowest on the camel row, the highest on gold, the rest on the neighbourhoods.`,
-        "Then each player picks a row, and takes a camel, a gold or a cube for each die. A row can instead walk the supervisor, or be traded for a card. The roller picks first, and may buy up to three yellow dice that count for nobody else.",
-        two && "With two players the roller picks twice: first and last.",
+        `Score the most points in three weeks of seven days. ${options.long_days ? "Each day everyone rolls in turn." : "Each day one player rolls, in turn."} The dice are sorted by face onto the tower: the lowest on the camel row, the highest on gold, the rest on the neighbourhoods.`,
+        "Then each player picks a row, and takes a camel, a gold or a cube for each die. A row can instead walk the supervisor, or be traded for one card. A player who finds no dice left draws a card.",
+        `The roller picks first, and before rolling may buy up to three yellow dice for 1 gold each. They count for nobody else, and ${two ? "stay all day" : "leave the tower once the roller has picked"}. Everybody starts with 2 gold.`,
       ],
       picture: towerPicture(),
     },
@@ -84,7 +84,8 @@ export function rules(options = {}) {
       title: "Fill souks",
       words: [
         "Cubes go in the shops of the row’s neighbourhood. A souk holds one player’s cubes, and you must finish yours before you start another in that neighbourhood.",
-        "At the end of each week, every full souk scores the points on its star. Then the city is emptied.",
+        "You must place every cube that you can, and those with nowhere to go are lost. A neighbourhood with no souk open to you cannot be taken.",
+        "At the end of each week, every full souk scores the points on its star. Then all cubes leave the city, those of unfinished souks with no points, and the supervisor returns to the crossroads.",
       ],
       picture: district("420 180 288 124", "Red has filled two souks. Blue has half of a third, which scores nothing", {
         "barrel-a1": 0,
@@ -99,8 +100,8 @@ export function rules(options = {}) {
     {
       title: "Walk the supervisor",
       words: [
-        "He walks as many spaces as the dice show. Each space more or fewer costs 1 gold.",
-        "A cube beside the space where he stops goes to the caravan. Its owner may pay a camel to keep it there, and send a new cube instead.",
+        "He walks as many spaces as the dice show. Each space more or fewer costs 1 gold. He may turn at the crossroads, but never turns back.",
+        "A cube beside the space where he stops goes to the caravan. Its owner may pay a camel to keep it there, and send a new cube instead. If he stops between two cubes, you choose which goes first.",
       ],
       picture: district(
         "378 92 282 136",
@@ -119,7 +120,7 @@ export function rules(options = {}) {
       title: "Load the caravan",
       words: [
         "A cube scores 2 at once in the first row, and 1 in the second.",
-        "At the end of each week you also score your cubes there, times the highest row that you have reached. A full caravan is scored at once, and emptied.",
+        "At the end of each week you also score your cubes there, times the highest row that you have reached, and they stay. A full caravan is scored at once, and emptied.",
       ],
       picture: caravanPicture(),
     },
@@ -127,6 +128,7 @@ export function rules(options = {}) {
       title: "Build",
       words: [
         `${two ? "Building takes your whole turn, and uses up a row of dice." : "You may end each turn with one building."} Your third, fourth and fifth score 5 points each, and your sixth scores 10.`,
+        "You may have one of each. The Hoist’s extra cube may be declined.",
         Boolean(options.caravanserai_always) && "The Caravanserai also gives a card when you play the Caravan card.",
       ],
       below: legend(
@@ -140,11 +142,34 @@ export function rules(options = {}) {
     {
       title: "Play cards",
       words: [
-        "Play any number in your turn, before or after using your dice. Or discard one to count one more die when you take.",
+        "Play any number in your turn: before rolling, or before or after using your dice. Or discard one, once a turn, to count one more die when you take.",
+        "The deck has two of each. When it runs out, the used cards become the deck. Nobody else sees your hand, which has no limit.",
       ],
       below: legend(
         Object.entries(CARDS).map(([card, { title, effect }]) => [cardIcon(card), `${title}.`, `${effect}.`]),
       ),
     },
+    {
+      title: "The last day",
+      words: [
+        options.long_days || options.players === 3
+          ? "The last day is played in the usual order."
+          : two
+            ? "On the last day the player with fewer points rolls. If the scores are level, Red does."
+            : "With four players, the last day’s turns go from the lowest score to the highest, and the lowest rolls. Of equal scores, whoever played later the day before goes first.",
+        "After the third week is scored, the most points win, and players who tie for the most share the win. Gold, camels and cards that are left over are worth nothing.",
+      ],
+    },
+    ...(two || !options.players
+      ? [
+          {
+            title: "With two players",
+            words: [
+              "Eight white dice are rolled instead of nine. The roller picks twice, first and last, and yellow dice count in both turns.",
+              "A building uses up a row of dice, and is the whole turn. On the last day the lower score rolls. There are no long days.",
+            ],
+          },
+        ]
+      : []),
   ]);
 }

@@ -8,6 +8,7 @@ import {
   BUILDINGS,
   buildingPoints,
   CARDS,
+  closeUp,
   diceIn,
   emptyShops,
   haul,
@@ -21,7 +22,8 @@ import {
   worth,
 } from "./facts.js";
 
-/** @import { Choice, Played, Question } from "../common/stage.js" */
+/** @import { Played } from "../common/history.js" */
+/** @import { Choice, Question } from "../common/line.js" */
 /** @import { Scene, Table } from "./facts.js" */
 
 /** @param {string} name A souk, or one of its shops. */
@@ -125,6 +127,12 @@ export function pickFor(action, board) {
 const nextBuilding = (board) =>
   buildingPoints(board) ? `Building scores ${buildingPoints(board)} points.` : undefined;
 
+/** A button for each card that can be used. @param {Scene} scene @returns {Choice[]} */
+const usableCards = ({ board, legal }) =>
+  [...new Set(board.hand)]
+    .filter((card) => legal.some((action) => pickFor(action, board) === `card:${card}`))
+    .map((card) => ({ label: `${CARDS[card]?.title}…`, icon: cardIcon(card), pick: `card:${card}` }));
+
 /** @param {Scene} scene @param {string} picked @returns {Question} */
 function askAbout(scene, picked) {
   const { board, legal } = scene;
@@ -133,6 +141,7 @@ function askAbout(scene, picked) {
     ["take", "walk", "draw", "work", "play", "boost"].indexOf(sure(action.split(":")[0]));
   const actions = legal.filter((action) => pickFor(action, board) === picked).sort((a, b) => rank(a) - rank(b));
   const choices = actions.map((action) => choice(action, scene));
+  if (kind === "hand") return { ask: "Pick a card", choices: usableCards(scene) };
   if (kind === "card") return { ask: `Use ${CARDS[what]?.title}?`, choices };
   if (kind === "building") {
     return { ask: `${capital(what)}: ${BUILDINGS[what]?.effect.toLowerCase()}`, note: nextBuilding(board), choices };
@@ -150,18 +159,22 @@ export function ask(scene) {
     verbs.flatMap((verb) => legal.filter((action) => action.startsWith(verb)));
   const offered = (/** @type {string[]} */ ...verbs) => starting(...verbs).map((action) => choice(action, scene));
   const cards = starting("play:").length > 0;
+  // On a phone the hand, and half of the city, may be out of sight.
+  const hand = scene.narrow && usableCards(scene).length ? [{ label: "Cards…", icon: icon("card"), pick: "hand" }] : [];
+  const other = closeUp(scene)?.other;
+  const turn = other ? [{ label: other === "west" ? "← See the west" : "See the east →", look: other }] : [];
   switch (board.step) {
     case "dawn":
       return {
         ask: "Your roll",
         note: cards ? "Or play a card first." : "Yellow dice are yours alone.",
-        choices: offered("yellow"),
+        choices: [...offered("yellow"), ...hand],
       };
     case "choose": {
       const note = starting("play:", "boost:").length
         ? "Or first use one of your cards."
         : "Take what it shows, or use it to walk the supervisor or draw a card.";
-      return { ask: "Your turn: pick a row of dice from the tower", note };
+      return { ask: "Your turn: pick a row of dice from the tower", note, choices: hand };
     }
     case "boosted":
       return { ask: "Pick the row to take", note: "Your discarded card counts as one more die." };
@@ -169,12 +182,13 @@ export function ask(scene) {
       return {
         ask: `Place ${many(left, "cube")} in ${area ? `the ${area} souks` : "any neighbourhood"}`,
         note: "Only a full souk scores, at the end of the week.",
-        choices: offered("fill", "stop"),
+        choices: [...offered(...(scene.narrow && !area ? [] : ["fill", "stop"])), ...turn],
       };
     case "walk":
       return {
         ask: "Pick where the supervisor stops",
-        note: `Walking ${many(face, "space")} is free; coins show other prices. He sends a cube beside him to the caravan.`,
+        note: `Walking ${many(face, "space")} is free; coins show other prices. A cube beside him joins the caravan.`,
+        choices: turn,
       };
     case "order":
       return { ask: "Which cube does he visit first?", choices: offered("first") };
@@ -192,16 +206,12 @@ export function ask(scene) {
       const builds = Object.keys(BUILDINGS)
         .filter((building) => starting(`build:${building}`).length)
         .map((building) => ({ label: `${capital(building)}…`, icon: icon(building), pick: `building:${building}` }));
-      const plays = starting("play:").map((action) => {
-        const card = action.slice("play:".length);
-        return { label: `${CARDS[card]?.title}…`, icon: cardIcon(card), pick: `card:${card}` };
-      });
       const may = [cards && "play a card", builds.length > 0 && "build"].filter(Boolean).join(" or ");
       const ask = board.step === "work" ? "Pick a building" : may ? `You may ${may}` : "Nothing more to do";
       return {
         ask,
         note: builds.length ? nextBuilding(board) : undefined,
-        choices: [...plays, ...builds, ...offered("end")],
+        choices: [...offered("end"), ...usableCards(scene), ...builds],
       };
     }
   }

@@ -1,0 +1,32 @@
+/** The line that says what is being asked, with its buttons. */
+
+import { classes, html } from "./dom.js";
+
+/**
+ * A button, which plays `action`, selects `pick`, or shows the part `look` of a drawing.
+ * @typedef {{label: string, note?: string, icon?: Element, action?: string, pick?: string, look?: string}} Choice
+ */
+/** @typedef {{ask: string, note?: string, choices?: Choice[]}} Question */
+
+/** @param {Choice} choice */
+const button = ({ label, note, icon, action, pick, look }) =>
+  html(
+    "button",
+    { type: "button", class: "b-choice", "data-action": action, "data-pick": pick, "data-look": look },
+    icon,
+    html("span", {}, label, note && html("small", {}, ` ${note}`)),
+  );
+
+/** @param {Question} question @param {{kind: string, badge: Element | false, canCancel: boolean}} look */
+export const line = ({ ask, note, choices = [] }, { kind, badge, canCancel }) =>
+  html(
+    "div",
+    classes("b-bar", kind),
+    html("div", "b-line", html("span", "b-who", badge), html("p", "b-ask", ask), html("p", "b-note", note)),
+    html(
+      "div",
+      "b-choices",
+      choices.map(button),
+      canCancel && html("button", { type: "button", class: "b-choice b-plain", "data-cancel": true }, "Cancel"),
+    ),
+  );
