@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 import wye_api
 from wye import __version__, ai, games
 from wye.core.settings import Settings
+from wye.lessons.service import LessonService
 from wye.operations.health import HealthService, notes
 from wye.operations.metrics import MetricsService
 from wye_http import openapi, problems
@@ -29,6 +30,7 @@ class GameInfo(Struct):
     options: Annotated[dict[str, Any], Meta(description="The JSON Schema of the game's options.")]
     presets: dict[str, dict[str, bool | int | str]]
     endings: dict[str, str]
+    has_lesson: bool
 
 
 class GameList(Struct):
@@ -48,9 +50,9 @@ class Health(Struct):
 
 
 @api.route("GET", "/v1/games", auth="none")
-def list_games(call: Call) -> GameList:
+def list_games(call: Call, lessons: LessonService) -> GameList:
     """List the games, with their options."""
-    return GameList([_describe(games.get(name)) for name in games.names()])
+    return GameList([_describe(games.get(name), lessons.teaches(name)) for name in games.names()])
 
 
 @api.route("GET", "/v1/server", auth="none")
@@ -106,7 +108,7 @@ def _reference_page() -> page.Page:
     return page.render(document())
 
 
-def _describe(game: games.Game) -> GameInfo:
+def _describe(game: games.Game, has_lesson: bool) -> GameInfo:
     return GameInfo(
         name=game.name,
         title=game.title,
@@ -116,4 +118,5 @@ def _describe(game: games.Game) -> GameInfo:
         options=game.options_schema(),
         presets={name: dict(options) for name, options in game.presets.items()},
         endings=dict(game.endings),
+        has_lesson=has_lesson,
     )

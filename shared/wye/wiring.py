@@ -8,6 +8,7 @@ from wye.core.clock import WallClock
 from wye.core.services import Services
 from wye.core.settings import Settings
 from wye.history.service import HistoryService
+from wye.lessons.service import LessonService
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
 from wye.matches.service.ai_seats import AiSeats
@@ -78,6 +79,7 @@ def build(
     add(PlayerStreams(clock, pubsub, players, queries, history, lobby))
     add(AdviceService(store, broker, limiter, log, queries))
     add(RecordService(store, limiter, log, executor, queries, players, history, settings.key_file))
+    add(LessonService())
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
     health = add(HealthService(store, broker))

@@ -30,7 +30,8 @@ def tour(site, ann, bo):
     with pytest.raises(wye.client.Unreachable, match="worker"):
         ann.get_readiness()
     assert "wye_" in ann.get_metrics() and "/v1/matches" in ann.get_openapi()["paths"]
-    assert "yote" in [game.name for game in ann.list_games()]
+    assert "yote" in [game.name for game in ann.list_games() if game.has_lesson]
+    assert ann.try_lesson("yote", 3, ann.get_lesson("yote", 3).accepted[0]).view.scores == [1, 0]
 
     me = ann.sign_up("Ann", PASSWORD)
     assert bo.sign_up().guest and bo.take_name("Bo", PASSWORD).name == "Bo" and bo.become_bot().bot

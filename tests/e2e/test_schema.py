@@ -101,6 +101,8 @@ class Club:
                 who = self.cy  # Ann comes to have hundreds of matches.
             case "act":
                 fields = {"action": "c3", "ply": 0}
+            case "try_lesson":
+                fields = {"action": "e5"}
         return who, path, fields
 
     def _match_for(self, route):

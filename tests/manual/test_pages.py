@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.manual.pages import ROOT, blocks, follow, save_files
-from tests.support.people import ok
+from tests.support.people import ok, refused
 from tests.support.processes import Up, run_wye
 from tests.support.tools import need
 
@@ -51,6 +51,7 @@ def test_a_fourth_game_needs_no_change_to_any_service(tmp_path, monkeypatch):
     with Up(tmp_path, ai_processes=1) as server:
         said = follow(page, tmp_path, server.url)
         assert "TictactoeBoard" in server.http.get("/docs").text
+        assert refused(server.stranger.get("/v1/lessons/tictactoe")) == (404, "unknown_lesson")
         assert ok(server.stranger.get("/v1/leaderboards/tictactoe"))["game"] == "tictactoe"
     assert re.search(r"\b[1-9]\d+ passed", said) and "Sound: Tic-tac-toe match" in said
     code = "from pettingzoo.test import api_test; from wye import envs; api_test(envs.env('tictactoe'))"

@@ -302,6 +302,14 @@ class Client:
         body = file.encode() if isinstance(file, str) else file
         return read(self._line.send("POST", "/v1/imports", body, {"game": game, "options": settings}), View)
 
+    # Lessons
+
+    def get_lesson(self, game: str, step: int = 1) -> replies.LessonStep:
+        return self._get(replies.LessonStep, _path("lessons", game), step=step)
+
+    def try_lesson(self, game: str, step: int, action: str) -> replies.LessonVerdict:
+        return self._get(replies.LessonVerdict, _path("lessons", game, "verdict"), step=step, action=action)
+
     # The server
 
     def list_games(self) -> list[replies.GameInfo]:

@@ -207,6 +207,37 @@ class GameInfo(Reply, frozen=True):
     options: dict[str, Any]
     presets: dict[str, Options]
     endings: dict[str, str]
+    has_lesson: bool = False
+
+
+class LessonView(Reply, frozen=True):
+    status: str
+    options: Options
+    ply: int
+    you: int
+    to_act: int | None
+    legal_actions: list[str]
+    board: dict[str, Any]
+    scores: list[int]
+    winners: list[int]
+    events: list[Event]
+
+
+class LessonStep(Reply, frozen=True):
+    game: str
+    step: int
+    steps: int
+    title: str
+    text: str
+    task: str
+    accepted: list[str]
+    view: LessonView
+
+
+class LessonVerdict(Reply, frozen=True):
+    result: str
+    text: str
+    view: LessonView | None = None
 
 
 class ServerInfo(Reply, frozen=True):

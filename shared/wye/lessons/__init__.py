@@ -1,0 +1,1 @@
+"""A short lesson for each game, played on its real board and judged by its real rules."""

@@ -1,0 +1,1 @@
+"""The lessons themselves. Each module holds one game's `Lesson`, and is found by itself."""
