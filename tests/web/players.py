@@ -78,11 +78,11 @@ def centre(control: Locator) -> tuple[float, float]:
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def tap(control: Locator) -> None:
+def tap(control: Locator, force: bool = False) -> None:
     """One deliberate tap."""
     control.wait_for()
     settle(control.page)
-    control.tap()
+    control.tap(force=force)
 
 
 def tap_action(page: Page, game: str, action: str, view: dict) -> None:

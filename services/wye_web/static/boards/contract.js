@@ -116,6 +116,8 @@
  * @property {boolean} [hasSides] Whether flipping the board means anything.
  * @property {(view: View, winner: string, loser: string) => string | undefined} [howWon] The game's own ending as
  *   a sentence, given the winner's name and the name of a seat that lost.
+ * @property {(view: View) => string[] | undefined} [pointer] For a first match: the part of the board to look at, and
+ *   why, or nothing once all is said. The page puts the part in `data-pointer` on the board's element.
  * @property {Record<string, RegExp>} [pointSources] The rows of the breakdown of scores. A note counts in the first
  *   that it matches.
  */

@@ -75,6 +75,7 @@
  * @property {string} title
  * @property {number[]} seat_counts
  * @property {boolean} has_chance
+ * @property {boolean} has_lesson
  * @property {{properties: Record<string, OptionSchema>}} options
  * @property {Record<string, Options>} presets
  */

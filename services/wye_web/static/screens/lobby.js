@@ -9,7 +9,7 @@ import { mineChanged, myMatches } from "../net/live.js";
 import { me } from "../net/session.js";
 import { every } from "../net/waiting.js";
 import { wantingMe } from "../shell/alerts.js";
-import { button, nothing, panel, redraw } from "../ui/controls.js";
+import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
 
 /** @import { Game, View } from "../net/types.js" */
 
@@ -26,6 +26,8 @@ async function card(game) {
   const counts = [...new Set([game.seat_counts[0], game.seat_counts.at(-1)])].join(" to ");
   const way = (/** @type {string} */ label) => ({ name: `${label}: ${game.title}` });
   const rules = html("a", { href: `#/rules/${game.name}`, "aria-label": `How to play ${game.title}` }, "How to play");
+  const learn = game.has_lesson && linkButton("Learn to play", `#/learn/${game.name}`);
+  if (learn) learn.ariaLabel = `Learn to play ${game.title}`;
   const element = html(
     "section",
     "game",
@@ -40,6 +42,7 @@ async function card(game) {
       "div",
       "ways",
       button("Play the AI", () => openSetup(game, "ai"), { ...way("Play the AI"), kind: "primary", icon: "ai" }),
+      learn,
       button("Quick pairing", () => openSetup(game, "pair"), way("Quick pairing")),
       button("Invite a friend", () => openSetup(game, "friend"), way("Invite a friend")),
     ),

@@ -7,6 +7,7 @@ import { breakdown, ending, reason } from "../match/ending.js";
 import { Feed } from "../match/feed.js";
 import { sentence } from "../match/moves.js";
 import { beforeTheStart, hindrance, notice, offer } from "../match/notice.js";
+import { pointers } from "../match/pointers.js";
 import { receiptsOf } from "../match/receipts.js";
 import { Table } from "../match/table.js";
 import { Witness } from "../match/witness.js";
@@ -177,6 +178,7 @@ export async function open({ parts: [id = "", ply], signal, show }) {
     match.offers,
     table.seats.element,
     match.notices,
+    pointers(table),
     table.stage,
     match.countdown,
     html("div", "history", table.steps, table.moves.element),

@@ -4,7 +4,7 @@ import { html } from "../boards/common/dom.js";
 import { gameIcon } from "../lobby/rows.js";
 import { openSetup } from "../lobby/setup.js";
 import { gameNamed, games, ruleOptions, rulesOf } from "../net/games.js";
-import { button, panel, tabs } from "../ui/controls.js";
+import { button, linkButton, panel, tabs } from "../ui/controls.js";
 
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ parts: [name = games[0]?.name ?? ""], show }) {
@@ -16,11 +16,12 @@ export async function open({ parts: [name = games[0]?.name ?? ""], show }) {
     html("dd", {}, option.description),
   ]);
   const play = button("Play the AI", () => openSetup(game, "ai"), { kind: "primary", icon: "ai" });
+  const learn = game.has_lesson && linkButton("Take the lesson", `#/learn/${name}`, { icon: "hint" });
   const page = html(
     "div",
     "page prose",
     tabs("Games", links),
-    html("div", "title", gameIcon(name, 48), html("h1", {}, title), play),
+    html("div", "title", gameIcon(name, 48), html("h1", {}, title), learn, play),
     html("section", "panel", html("h2", "unseen", "The rules"), await (await rulesOf(name)).rules()),
     panel("Options that a table may choose", html("dl", {}, options)),
   );

@@ -15,7 +15,7 @@ export function header() {
   const [links, account] = [html("nav", { "aria-label": "Main" }), html("div", "account")];
   const connection = html("p", { class: "offline", role: "alert" });
   const draw = () => {
-    const screen = location.hash.split("/")[1] ?? "";
+    const screen = location.hash.split("/")[1]?.replace("learn", "rules") ?? "";
     const link = (/** @type {string} */ name, /** @type {string} */ label, count = 0) =>
       html(
         "a",

@@ -21,6 +21,7 @@ const SCREENS = [
   [`review/${ID}(?:/(\\d+))?`, () => import("../screens/review.js")],
   [`player/${ID}`, () => import("../screens/player.js")],
   ["rules(?:/(\\w+))?", () => import("../screens/rules.js")],
+  ["learn/(\\w+)(?:/([1-9]\\d?))?", () => import("../screens/learn.js")],
   ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],
   ["account", () => import("../screens/account.js")],
   ["import", () => import("../screens/import.js")],
