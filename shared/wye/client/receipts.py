@@ -156,7 +156,7 @@ class Receipts:
 
 
 def _follows(previous: str, event: Event) -> bool:
-    """Check an event's hash. A field that a later server adds is either hashed or, like `text`, only shown."""
+    """Check an event's hash. A field that a later server adds is hashed or, like `text`, only shown."""
     if chain.link(previous, event) == event["hash"]:
         return True
     known = _FIELDS.get(event["type"], event)
