@@ -1,9 +1,12 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.postgres import Postgres
 from tests.support.processes import StoreServer, Up
-from tests.support.site import Site, fake_redis
+from tests.support.site import Site, fake_redis, files_in
+from wye.core.ids import new_id
 from wye.storage.connection import connect
+from wye.storage.sql import sqlite_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -12,7 +15,7 @@ SLOW_FILES = ("tests/chaos/", "tests/deploy/", "tests/faults/test_cluster.py", "
 
 
 def pytest_itemcollected(item):
-    if item.nodeid.startswith(SLOW_FILES) or "browser" in item.fixturenames:
+    if item.nodeid.startswith(SLOW_FILES) or {"browser", "postgres"} & set(item.fixturenames):
         item.add_marker("slow")
 
 
@@ -21,7 +24,8 @@ def make_site(tmp_path):
     """Makes the whole service in this process, on fakeredis, with the settings given."""
 
     def make(**more):
-        return Site(fake_redis(), fake_redis(), **{"key_file": str(tmp_path / "keys.json"), **more})
+        archive = sqlite_url(tmp_path / f"{new_id()}.sqlite")
+        return Site(fake_redis(), fake_redis(), **{**files_in(tmp_path), "archive_url": archive, **more})
 
     return make
 
@@ -42,7 +46,21 @@ def real_site(shared_store, tmp_path):
     """As `site`, on a real server: for Lua, streams and memory."""
     shared_store.client.flushall()
     broker = connect(shared_store.url.removesuffix("0") + "1")
-    return Site(shared_store.client, broker, key_file=str(tmp_path / "keys.json"))
+    return Site(shared_store.client, broker, **files_in(tmp_path))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def archive_url(request, tmp_path):
+    """An empty archive of each kind."""
+    if request.param == "sqlite":
+        return files_in(tmp_path)["archive_url"]
+    return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,14 @@
-"""Lists of matches."""
+"""Lists of matches, searches and totals."""
 
 import gzip
 
 from flask import Response
+from marshmallow import fields
 from msgspec import Struct
 
-from wye.history.model import CURSOR_PATTERN, PUBLIC_STATUSES
+from wye.core import ids
+from wye.history.model.lists import CURSOR_PATTERN, PUBLIC_STATUSES
+from wye.history.model.search import RESULTS, Search, Totals
 from wye.history.service import HistoryService
 from wye.matches.model.view import View
 from wye_http.call import Call
@@ -15,19 +18,39 @@ from wye_http.routes import Routes
 
 api = Routes(__name__)
 
+_MAX_TIME = 10**13 - 1
+
 
 class Paged(Query):
     cursor = pattern(CURSOR_PATTERN, "The `next` of the page before.", load_default=None)
     limit = integer(1, 100, "The most matches to give.", strict=False, load_default=20)
 
 
-class PublicMatches(Paged):
-    status = one_of(PUBLIC_STATUSES, "`waiting` lists the open tables.")
+class Filters(Query):
     game = text("Only this game.")
+    rated = fields.Boolean(metadata={"description": "Only rated matches, or only unrated ones."})
+    since = integer(0, _MAX_TIME, "Only those created at this time or later, in milliseconds.", strict=False)
+    until = integer(0, _MAX_TIME, "Only those created before this time, in milliseconds.", strict=False)
 
 
-class PlayerMatches(Paged):
+class Against(Query):
+    opponent = pattern(ids.PATTERN, "Only matches with the player who has this id.")
+
+
+class PlayerFilters(Filters, Against):
+    result = one_of(RESULTS, "Only finished matches with this result for the player.")
+
+
+class PublicMatches(Paged, Filters):
+    status = one_of(PUBLIC_STATUSES, "`waiting` lists the open tables.")
+
+
+class PlayerMatches(Paged, PlayerFilters):
     status = one_of(("active",), "Only those that are waiting or in play, with your invitations.")
+
+
+class Stats(Struct):
+    games: dict[str, Totals]
 
 
 class MatchPage(Struct):
@@ -37,8 +60,8 @@ class MatchPage(Struct):
 
 @api.route("GET", "/v1/matches", query=PublicMatches(), reply=MatchPage)
 def list_matches(call: Call, history: HistoryService) -> Response:
-    """List public matches."""
-    response = json_response(MatchPage(*history.public_matches(call.caller.id, **call.query)))
+    """List or search public matches, newest first."""
+    response = json_response(_find(call, history, None))
     # Every open lobby asks again and again, and the boards in a list are much alike.
     response.vary.add("Accept-Encoding")
     if call.request.accept_encodings["gzip"]:
@@ -49,9 +72,30 @@ def list_matches(call: Call, history: HistoryService) -> Response:
 
 @api.route("GET", "/v1/players/{player_id}/matches", query=PlayerMatches())
 def list_player_matches(call: Call, history: HistoryService, player_id: str) -> MatchPage:
-    """List a player's matches, newest first.
+    """List or search a player's matches, newest first.
 
     Private matches are shown only to those who play in them.
     """
-    cursor, limit, active = call.query["cursor"], call.query["limit"], "status" in call.query
-    return MatchPage(*history.player_matches(player_id, call.caller.id, cursor, limit, active=active))
+    return _find(call, history, player_id)
+
+
+@api.route("GET", "/v1/players/{player_id}/stats", query=Against())
+def get_stats(call: Call, history: HistoryService, player_id: str) -> Stats:
+    """Count a player's wins, draws and losses in each game.
+
+    Private matches are counted only for those who play in them.
+    """
+    return Stats(history.totals(search_of(call, player_id)))
+
+
+def search_of(call: Call, player_id: str | None) -> Search:
+    """Return the search that a request's query string asks for."""
+    filters = {name: value for name, value in call.query.items() if name in Search.__struct_fields__}
+    return Search(player=player_id, viewer=call.caller.id, **filters)
+
+
+def _find(call: Call, history: HistoryService, player_id: str | None) -> MatchPage:
+    query = call.query
+    return MatchPage(
+        *history.find(search_of(call, player_id), query.get("status"), query["cursor"], query["limit"])
+    )

@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from wye.matches.model.view import View
 from wye.records.export import Record, pretty
+from wye.records.imports import ImportService
 from wye.records.keys import PublicKey
 from wye.records.reading import MAX_BYTES
 from wye.records.service import RecordService
+from wye_api.history import MatchPage, Paged, PlayerFilters, search_of
 from wye_api.matches import view_again
 from wye_http.call import Call
 from wye_http.endpoint import JSON
@@ -17,12 +19,18 @@ from wye_http.routes import Routes
 
 api = Routes(__name__)
 
-TEXT = "text/plain"
+TEXT, CSV = "text/plain", "text/csv"
 JSON_LINES = "application/jsonl"
 
 
 class RecordWanted(Query):
     format = one_of(("json", "text"), "`text` is for reading, and is not signed.", load_default="json")
+
+
+class RecordsWanted(PlayerFilters):
+    format = one_of(
+        ("jsonl", "csv"), "`csv` gives only the results, for a spreadsheet.", load_default="jsonl"
+    )
 
 
 class LeftOut(Query):
@@ -58,13 +66,19 @@ def get_record(call: Call, records: RecordService, match_id: str) -> Response:
     )
 
 
-@api.route("GET", "/v1/players/{player_id}/records", reply=Record, media=(JSON_LINES,))
+@api.route(
+    "GET", "/v1/players/{player_id}/records", query=RecordsWanted(), reply=Record, media=(JSON_LINES, CSV)
+)
 def list_player_records(call: Call, records: RecordService, player_id: str) -> Response:
     """Download a player's records, newest first.
 
     One record on each line. Private matches go only to those who play in them.
     """
-    lines = (msgspec.json.encode(record) + b"\n" for record in records.records_of(call.caller, player_id))
+    records.charge_for_download(call.caller)
+    search = search_of(call, player_id)
+    if call.query["format"] == "csv":
+        return Response(records.results(search), mimetype=CSV, headers=_saved_as(f"{player_id}.csv"))
+    lines = (msgspec.json.encode(record) + b"\n" for record in records.records(search))
     return Response(lines, content_type=JSON_LINES, headers=_saved_as(f"{player_id}.jsonl"))
 
 
@@ -77,13 +91,25 @@ def list_keys(call: Call, records: RecordService) -> Keys:
 @api.route(
     "POST", "/v1/imports", status=201, body="file", max_bytes=MAX_BYTES, query=LeftOut(), again=view_again
 )
-def import_match(call: Call, records: RecordService) -> View:
+def import_match(call: Call, imports: ImportService) -> View:
     """Import a game from a file.
 
     The body is the file itself: Boardspace SGF, YINSH notation, a list of actions, or a Wye export. It
     becomes a private match that is over and never rated. A 422 gives the line and the cause.
     """
-    return records.import_match(call.caller, call.raw, **call.query)
+    return imports.add(call.caller, call.raw, **call.query)
+
+
+@api.route("GET", "/v1/imports", auth="required", query=Paged())
+def list_imports(call: Call, imports: ImportService) -> MatchPage:
+    """List your imports, newest first."""
+    return MatchPage(*imports.page(call.caller.me.id, **call.query))
+
+
+@api.route("DELETE", "/v1/imports/{match_id}")
+def delete_import(call: Call, imports: ImportService, match_id: str) -> None:
+    """Delete one of your imports."""
+    imports.delete(call.caller.me.id, match_id)
 
 
 def _saved_as(name: str) -> dict[str, str]:

@@ -38,12 +38,19 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.key_file = self.path / "keys.json"
-        self._url_file = self.path / "store.url"
+        self._url_file, self._archive_url_file = self.path / "store.url", self.path / "archive.url"
         self._lock: int | None = None
 
     @property
     def has_store(self) -> bool:
         return (self.path / "appendonlydir").is_dir()
+
+    @property
+    def archive_url(self) -> str:
+        """The address of the archive that goes with the folder's own store."""
+        from wye.storage.sql import sqlite_url
+
+        return sqlite_url(self.path / "archive.sqlite")
 
     @contextlib.contextmanager
     def locked(self, wait: float = _LOCK_SECONDS) -> Iterator[None]:
@@ -61,8 +68,8 @@ class DataFolder:
         finally:
             os.close(self._lock)
 
-    def start_store(self, supervisor: Supervisor, program: str) -> str:
-        """Start the folder's own store, wait until it has loaded its data, and return its URL."""
+    def start_store(self, supervisor: Supervisor, program: str, settings: Settings) -> Settings:
+        """Start the folder's own store and wait until it has loaded. Returns settings that lead to it."""
         assert self._lock is not None
         url = valkey.configure(self.path / "store.conf", *valkey.DURABLE)
         # The store holds the lock too, so that no second one can ever write to the same files.
@@ -70,8 +77,9 @@ class DataFolder:
             "store", [program, "./store.conf"], cwd=self.path, inherits=[self._lock], stops_last=True
         )
         self._start(supervisor, child, url)
-        self.announce(url)
-        return url
+        return self.announce(
+            replace(settings, store_url=url, archive_url=settings.archive_url or self.archive_url)
+        )
 
     def start_broker(self, supervisor: Supervisor, program: str) -> str:
         """Start a server apart from the store, so that Celery's messages never wait for the disk."""
@@ -81,15 +89,23 @@ class DataFolder:
         )
         return url
 
-    def announce(self, url: str) -> None:
-        """Let other commands with the same `--data` find the store."""
-        self._url_file.touch(0o600)
-        self._url_file.write_text(url + "\n")
+    def announce(self, settings: Settings) -> Settings:
+        """Let other commands with the same `--data` find the store and the archive."""
+        for file, url in (
+            (self._archive_url_file, settings.archive_url),
+            (self._url_file, settings.store_url),
+        ):
+            file.touch(0o600)
+            file.write_text(url + "\n")
+        return settings
 
-    def running_store(self) -> str:
+    def announced(self, settings: Settings) -> Settings:
+        """Return settings that lead to the store and the archive which another process has announced."""
         with contextlib.suppress(FileNotFoundError):
             if url := self._url_file.read_text().strip():
-                return url
+                return replace(
+                    settings, store_url=url, archive_url=self._archive_url_file.read_text().strip()
+                )
         raise click.ClickException(f"The store in {self.path} is still starting. Try again in a moment.")
 
     def _take(self, lock: int, until: float) -> None:
@@ -126,7 +142,7 @@ def store_errors() -> Iterator[None]:
     """Turn what can go wrong with a store into one line."""
     from wye.core.refusals import Refusal
     from wye.matches.log import BrokenLog
-    from wye.storage.connection import STORE_FAULTS
+    from wye.storage.connection import STORE_FAULTS, ArchiveUnavailable
     from wye.storage.store import UnfitStore
     from wye_cli.reporting import ON_BROKEN_LOGS
 
@@ -136,6 +152,10 @@ def store_errors() -> Iterator[None]:
         raise click.ClickException(str(error)) from None
     except BrokenLog as error:
         raise click.ClickException(f"{str(error).capitalize()}. {ON_BROKEN_LOGS}") from None
+    except ArchiveUnavailable as fault:
+        raise click.ClickException(
+            f"The archive failed: {fault}. Check that it runs, and WYE_ARCHIVE_URL."
+        ) from None
     except STORE_FAULTS as fault:
         raise click.ClickException(
             f"The store failed: {fault} Check that it runs, and WYE_STORE_URL."
@@ -146,19 +166,22 @@ def store_errors() -> Iterator[None]:
 def opened_services(data: Path | None, *, create: bool = False) -> Iterator["Services"]:
     """Connect an operator's tool. If no `wye up` runs in the folder, its store is started for the while."""
     from wye import wiring
+    from wye.storage.archive import Archive
 
     settings = read_settings()
     with contextlib.ExitStack() as stack:
         stack.enter_context(store_errors())
         if data or not settings.store_url:
             folder = DataFolder(data or USUAL_FOLDER)
-            url = _reach(folder, stack, settings, create)
-            settings = replace(settings, store_url=url, key_file=settings.key_file or str(folder.key_file))
+            settings = _reach(folder, stack, settings, create)
+            settings = replace(settings, key_file=settings.key_file or str(folder.key_file))
         # A tool sends Celery nothing, so it needs no broker of its own.
-        yield wiring.connect(replace(settings, broker_url=settings.broker_url or settings.store_url))
+        services = wiring.connect(replace(settings, broker_url=settings.broker_url or settings.store_url))
+        stack.callback(services[Archive].disconnect)
+        yield services
 
 
-def _reach(folder: DataFolder, stack: contextlib.ExitStack, settings: Settings, create: bool) -> str:
+def _reach(folder: DataFolder, stack: contextlib.ExitStack, settings: Settings, create: bool) -> Settings:
     missing = click.ClickException(
         f"There is no Wye data in {folder.path}. Give --data, or set WYE_STORE_URL."
     )
@@ -167,9 +190,9 @@ def _reach(folder: DataFolder, stack: contextlib.ExitStack, settings: Settings, 
     try:
         stack.enter_context(folder.locked(wait=0))
     except FolderInUse:
-        return folder.running_store()
+        return folder.announced(settings)
     if not folder.has_store and settings.store_url:
-        return settings.store_url
+        return settings
     if not (create or folder.has_store):
         raise missing
-    return folder.start_store(stack.enter_context(Supervisor(patience=30)), valkey.find())
+    return folder.start_store(stack.enter_context(Supervisor(patience=30)), valkey.find(), settings)

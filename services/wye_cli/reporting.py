@@ -1,7 +1,8 @@
-"""What `wye audit`, `rebuild`, `backup` and `restore` print while they go through every match."""
+"""What the operator's commands print while they go through every match."""
 
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 import click
 from tqdm import tqdm
@@ -14,10 +15,13 @@ ON_BROKEN_LOGS = (
 )
 
 
-def progress(doing: str, total: int) -> Progress:
+def bar(doing: str, total: int | None, items: Iterable[Any] | None = None) -> "tqdm[Any]":
     """Make a bar on standard error. In a log file it moves only twice a minute."""
-    interval = 0.1 if sys.stderr.isatty() else 30
-    return lambda items: tqdm(items, doing, total, unit=" matches", mininterval=interval)
+    return tqdm(items, doing, total, unit=" matches", mininterval=0.1 if sys.stderr.isatty() else 30)
+
+
+def progress(doing: str, total: int) -> Progress:
+    return lambda items: bar(doing, total, items)
 
 
 def report(findings: Iterable[Finding]) -> int:

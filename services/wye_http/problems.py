@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from wye.core import refusals
 from wye.matches.log import BrokenLog
 from wye.records.keys import BadKeyFile
-from wye.storage.connection import STORE_FAULTS
+from wye.storage.connection import STORE_FAULTS, ArchiveUnavailable
 from wye.storage.store import NotReplicated
 
 PROBLEM = "application/problem+json"
@@ -75,7 +75,9 @@ def _refused(refusal: refusals.Refusal) -> Response:
 def _unavailable(fault: Exception) -> Response:
     logger.warning("the store failed a request: %s", type(fault).__name__)
     code, cause = "store_unavailable", "The store cannot be reached, so the outcome is unknown."
-    if isinstance(fault, NotReplicated):
+    if isinstance(fault, ArchiveUnavailable):
+        code, cause = "archive_unavailable", "The archive of finished matches cannot be reached."
+    elif isinstance(fault, NotReplicated):
         code, cause = "not_replicated", "No replica has confirmed the write, so the outcome is unknown."
     elif "maxmemory" in str(fault):
         code, cause = "store_full", "The store is full."

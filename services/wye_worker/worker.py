@@ -25,6 +25,7 @@ _ALIVE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 0.25
 _NICENESS = {"think": 12, "analyse": 19}
 """On a machine that does everything, people's moves come first, then the AI's, then analysis."""
+_ARCHIVE_NICENESS = 5
 
 
 def run(role: str) -> None:
@@ -33,6 +34,8 @@ def run(role: str) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     # This one comes with each lost connection, about a setting that is made already.
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    if role == "archive":
+        os.nice(_ARCHIVE_NICENESS)
     app = make_celery(services[Settings])
     app.set_default()
     # A spawned child starts afresh, and gets only the app's settings and the modules that they name.

@@ -7,11 +7,13 @@ from wye.advice.service import AdviceService
 from wye.core.clock import WallClock
 from wye.core.services import Services
 from wye.core.settings import Settings
+from wye.history.keeper import ListKeeper
 from wye.history.service import HistoryService
 from wye.lessons.service import LessonService
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
 from wye.matches.service.ai_seats import AiSeats
+from wye.matches.service.archiver import Archiver
 from wye.matches.service.commands import MatchCommands
 from wye.matches.service.deadlines import Deadlines
 from wye.matches.service.executor import Executor
@@ -20,7 +22,8 @@ from wye.matches.service.projector import Projector
 from wye.matches.service.queries import MatchQueries
 from wye.matches.service.stream import MatchStreams
 from wye.matches.service.upkeep import MatchUpkeep
-from wye.matches.store.redis_log import RedisMatchLog
+from wye.matches.store.stored_log import StoredMatchLog
+from wye.matches.store.views import ViewStore
 from wye.operations.backup import BackupService
 from wye.operations.health import HealthService
 from wye.operations.metrics import MetricsService
@@ -29,7 +32,9 @@ from wye.operations.service import UpkeepService
 from wye.players.directory import PlayerDirectory
 from wye.players.service import AccountService, Offload
 from wye.ratings.service import RatingService
+from wye.records.imports import ImportService
 from wye.records.service import RecordService
+from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS, Client
 from wye.storage.fitness import open_clients
@@ -62,30 +67,34 @@ def build(
     players = add(PlayerDirectory(store))
     add(AccountService(store, limiter, services, settings.club_code, offload or (lambda work: work())))
 
-    log = add(RedisMatchLog(store))
-    queries = add(MatchQueries(store, log, pubsub, players, services))
+    archive = add(Archive(store, settings.archive_url))
+    log, views = add(StoredMatchLog(store, archive)), add(ViewStore(store, archive))
+    queries = add(MatchQueries(store, views, log, pubsub, players, services))
     executor = add(Executor(store, log, queries))
     commands = add(MatchCommands(log, executor, queries, players, limiter))
     ai_seats = add(AiSeats(log, executor, broker))
-    projector = add(Projector(store, log, queries, ai_seats, timings, services))
+    projector = add(Projector(store, views, log, queries, ai_seats, timings, services))
     feed = add(FeedService(store, log, services))
-    match_upkeep = add(MatchUpkeep(store, log, queries, projector))
+    archiver = add(Archiver(store, archive, broker, log, queries, services, settings.archive_after))
+    match_upkeep = add(MatchUpkeep(store, views, log, queries, projector))
     add(MatchStreams(log, queries, pubsub, players))
     add(Deadlines(store, log, executor, ai_seats, broker))
 
-    ratings = add(RatingService(store, log, players))
-    history = add(HistoryService(store, log, queries, commands, players))
+    ratings = add(RatingService(store, archive, broker, log, players, settings.archive_after))
+    history = add(HistoryService(store, archive, log, queries, players))
+    add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
     add(PlayerStreams(clock, pubsub, players, queries, history, lobby))
-    add(AdviceService(store, broker, limiter, log, queries))
-    add(RecordService(store, limiter, log, executor, queries, players, history, settings.key_file))
+    add(AdviceService(store, archive, broker, limiter, log, queries))
+    add(RecordService(store, limiter, log, players, history, settings.key_file))
+    add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
     health = add(HealthService(store, broker))
-    add(BackupService(store, log, upkeep, services))
-    add(RepairService(store, log, upkeep))
-    add(MetricsService(store, broker, timings, health))
+    add(BackupService(store, archive, log, upkeep, services))
+    add(RepairService(store, log, archiver, upkeep))
+    add(MetricsService(store, broker, timings, health, archive, archiver))
     return services
 
 

@@ -25,9 +25,10 @@ from tests.support.people import ME, OPEN, Person, ai, eventually
 from tests.support.processes import descendants
 from tests.support.site import Parts
 from wye.core.ids import new_id
-from wye.history.model import PlayerList, memberships, position
-from wye.history.store import key_of
+from wye.history.model.lists import PlayerList, memberships
+from wye.history.store.lists import key_of
 from wye.matches.model import events as ev
+from wye.matches.model.view import position
 from wye.matches.store import codec
 from wye_cli import valkey
 from wye_cli.bench.driver import Load, Result, drive

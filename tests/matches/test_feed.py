@@ -81,7 +81,7 @@ def test_the_last_frame_has_the_rating_even_if_the_ending_command_could_not_rate
     view = rated_match(site)
     site.relay()
     site.run(*site.tasks.popleft())
-    assert ViewStore(site.worker.store).read([view["id"]])[0].projection.public.seats[0].rating_change > 0
+    assert site.worker.services[ViewStore].read([view["id"]])[0].projection.public.seats[0].rating_change > 0
 
 
 def test_the_feed_rates_a_match_that_nothing_else_did_and_is_then_trimmed(site, monkeypatch):
@@ -109,7 +109,7 @@ def test_an_entry_that_always_fails_is_set_aside_and_a_rebuild_catches_up(site, 
             site.sweep()
     site.sweep()
     assert metric(site, "wye_feed_set_aside") == 1 and feed_of(site, view) == []
-    found = [finding.fault for finding in site.worker.upkeep.audit()]
+    found = sorted(finding.fault for finding in site.worker.upkeep.audit())
     assert found == [
         "it was never rated",
         "the feed's consumer `ratings` set it aside after ZeroDivisionError: a bug",

@@ -27,12 +27,6 @@ def flip(site, view, command, bit=200):
         site.store.xadd(key, fields, entry)
 
 
-def restart(site, people):
-    site.restart()
-    for person in people:
-        person.http = site.http
-
-
 def saved(site):
     file = io.BytesIO()
     return file, site.worker.services[BackupService].save(file, b"[]")[1]
@@ -68,7 +62,7 @@ def test_whichever_bit_is_flipped_the_other_matches_go_on_and_the_audit_names_it
     for _ in range(60):
         where = rng.randrange(14), rng.randrange(4000)
         flip(site, view, *where)
-        restart(site, people)
+        site.restart(people)
         for path in ("/v1/matches", f"/v1/players/{ann.id}/matches", f"/v1/players/{ann.id}/records"):
             assert sound["id"] in (reply := people[1].get(path)).text and reply.is_success, where
         with ann.stream("/v1/me/stream") as stream:
@@ -81,7 +75,7 @@ def test_a_player_in_a_broken_match_can_be_erased(site, people, view):
     sound = start("yote", *people)
     site.work()
     flip(site, view, 5)
-    restart(site, people)
+    site.restart(people)
     assert refused(people[1].get(f"/v1/matches/{view['id']}")) == (500, "broken_log")
     ok(people[0].delete("/v1/me", {"password": "a long secret"}))
     assert people[1].view(sound)["end_reason"] == "resignation"
@@ -96,7 +90,7 @@ def test_a_match_comes_back_with_its_sound_later_moves_and_its_time(
     last = play(view, people, actions=8, seed=1)
     site.work()
     flip(site, view, damaged)
-    restart(site, people)
+    site.restart(people)
     repair = site.worker.services[RepairService]
     if set_aside:
         repair.set_aside(view["id"])
@@ -113,7 +107,7 @@ def test_a_match_that_is_set_aside_is_gone_and_fails_no_audit_or_backup(site, pe
     people[0].resign(play(view, people, actions=30))
     site.work()
     flip(site, view, 5)
-    restart(site, people)
+    site.restart(people)
     assert [finding.match_id for finding in saved(site)[1]] == [view["id"]]
     for _ in range(2):
         site.worker.services[RepairService].set_aside(view["id"])

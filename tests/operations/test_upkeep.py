@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from tests.support.people import ME, OPEN, ai, invite, ok, play, start
 from tests.support.processes import StoreServer
-from tests.support.site import Site
+from tests.support.site import Site, files_in
 from wye.advice.model import Job
 from wye.core.refusals import Conflict, Invalid
-from wye.history.model import PlayerList, PublicList
-from wye.history.store import key_of
+from wye.history.model.lists import PlayerList, PublicList
+from wye.history.store.lists import key_of
 from wye.lobby import model as lobby
 from wye.matches.model import events as ev
 from wye.matches.model import rulings
@@ -333,7 +333,7 @@ def second_store(tmp_path_factory):
 def empty_site(second_store, tmp_path):
     second_store.client.flushall()
     broker = connect(second_store.url.removesuffix("0") + "1")
-    return Site(second_store.client, broker, partitions=5, key_file=str(tmp_path / "keys.json"))
+    return Site(second_store.client, broker, partitions=5, **files_in(tmp_path / "second"))
 
 
 def saved(site):

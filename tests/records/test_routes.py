@@ -7,8 +7,9 @@ from tests.records.matches import actions_of
 from tests.records.test_import import SAMPLES, YINSH
 from tests.support.people import ME, OPEN, ok, play, refused, start
 from wye.records import reading
+from wye.records.imports import IMPORTS
 from wye.records.keys import KeyFile
-from wye.records.service import DOWNLOADS, IMPORTS
+from wye.records.service import DOWNLOADS
 from wye.records.verify import verify
 
 

@@ -16,10 +16,12 @@ from wye.core.settings import Settings
 from wye.history.service import HistoryService
 from wye.lobby.service import LobbyService
 from wye.matches.log import MatchLog
+from wye.matches.service.archiver import Archiver
 from wye.matches.service.commands import MatchCommands
 from wye.matches.service.executor import Executor
 from wye.matches.service.feed import FeedService
 from wye.matches.service.projector import Projector
+from wye.matches.service.queries import MatchQueries
 from wye.matches.store.heartbeat import GAP_MS, Heartbeat
 from wye.matches.store.keys import log_key
 from wye.matches.store.outbox import Outbox
@@ -27,20 +29,28 @@ from wye.matches.store.schedule import Schedule
 from wye.operations.service import UpkeepService
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
+from wye.storage.archive import Archive
 from wye.storage.pubsub import PubSub
 from wye.storage.rate_limits import RateLimiter
+from wye.storage.sql import sqlite_url
 from wye.storage.store import Store
 from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
 from wye_worker import jobs, tasks
-from wye_worker.tasks import advice, feed, lobby, matches
+from wye_worker.tasks import advice, archive, feed, lobby, matches
 
 TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
 
 
 def fake_redis():
     return fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2)
+
+
+def files_in(folder):
+    """The settings for a signing key and a SQLite archive in a folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return {"key_file": str(folder / "keys.json"), "archive_url": sqlite_url(folder / "archive.sqlite")}
 
 
 class Parts:
@@ -53,6 +63,8 @@ class Parts:
         self.ratings, self.history = services[RatingService], services[HistoryService]
         self.advice, self.upkeep = services[AdviceService], services[UpkeepService]
         self.pubsub, self.limiter, self.feed = services[PubSub], services[RateLimiter], services[FeedService]
+        self.queries = services[MatchQueries]
+        self.archive, self.archiver = services[Archive], services[Archiver]
         self.heartbeat, self.outbox, self.schedule = (
             Heartbeat(self.store),
             Outbox(self.store),
@@ -74,11 +86,18 @@ class Site:
         self.tasks = deque()
         self._start()
 
-    def restart(self):
-        """Forget all that a process holds, and end its streams."""
+    def restart(self, people=()):
+        """Forget all that a process holds, and end its streams. `people` go on with the new processes."""
         stopping = self.reader
+        self.close()
         self._start()
         stopping.pubsub.close_all()
+        for person in people:
+            person.http = self.http
+
+    def close(self):
+        for parts in (self.writer, self.reader, self.worker):
+            parts.archive.disconnect()
 
     def _start(self):
         # Like real ones, the three processes share nothing but the store and the broker.
@@ -142,6 +161,14 @@ class Site:
             self.run_loop(loop, overdue_ms=0)
         self.run_loop(lobby.sweep_lobby, overdue_ms=-1000)
         self.run_loop(advice.dispatch)
+        self.work()
+
+    def archive(self, *, move=True):
+        """Have what is over copied to the archive, and with `move` wait until it leaves the store."""
+        self.work()
+        self.clock.advance(self.settings.archive_after * 1000 + 6000 if move else 0)
+        self.run_loop(archive.sweep_matches)
+        self.run_loop(archive.sweep_ratings)
         self.work()
 
     def pair(self):

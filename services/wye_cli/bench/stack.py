@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wye.core.settings import ROLES
+from wye.core.settings import ROLES, Settings
 from wye_cli import valkey
 from wye_cli.data import DataFolder
 from wye_cli.listening import answers_ok
@@ -30,8 +30,10 @@ def temporary_stack(near: Path) -> Iterator[Stack]:
     ):
         folder, program = DataFolder(Path(path)), valkey.find()
         with folder.locked():
+            settings = folder.start_store(supervisor, program, Settings())
             env = {
-                "WYE_STORE_URL": folder.start_store(supervisor, program),
+                "WYE_STORE_URL": settings.store_url,
+                "WYE_ARCHIVE_URL": settings.archive_url,
                 "WYE_BROKER_URL": folder.start_broker(supervisor, program),
                 "WYE_KEY_FILE": str(folder.key_file),
                 "WYE_RATE_LIMITS": "off",

@@ -1,4 +1,5 @@
 import sys
+from collections import deque
 from pathlib import Path
 
 import click
@@ -13,13 +14,15 @@ from wye_cli.data import data_option, opened_services, store_errors
 def command(file: Path, match_id: str | None, data: Path | None) -> None:
     """Fill an empty store from a backup, and rebuild its projections.
 
-    The store may be another version of Redis or Valkey, or a cluster. If this is cut off, run it again.
+    The store may be another version of Redis or Valkey, or a cluster, and its archive may be another kind of
+    database. If this is cut off, run it again.
 
     \b
     Example:
       wye restore club.wye --data club
     """
     from wye.core.settings import Settings
+    from wye.matches.service.archiver import Archiver
     from wye.operations import backup_file
     from wye.operations.backup import BackupService
     from wye_cli import reporting
@@ -34,6 +37,8 @@ def command(file: Path, match_id: str | None, data: Path | None) -> None:
             _restore_keys(header.signing_keys, services[Settings].key_file, file)
             bars = reporting.progress("Copying", total), reporting.progress("Rebuilding", total)
             broken = reporting.report(services[BackupService].restore(saved, *bars))
+            if backlog := services[Archiver].backlog():
+                deque(reporting.bar("Archiving", backlog, services[Archiver].work_off()), maxlen=0)
     click.echo(f"Restored the store, with {reporting.counted(total)}. `wye audit` checks it.")
     sys.exit(1 if broken else 0)
 

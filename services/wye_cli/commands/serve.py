@@ -58,7 +58,7 @@ def worker(roles: tuple[str, ...]) -> None:
     """Run Celery workers.
 
     `project` writes the views, `tend` pairs players and sweeps up what is overdue, `think` plays the AI
-    seats, and `analyse` reviews finished matches.
+    seats, `analyse` reviews finished matches, and `archive` moves them to the archive.
 
     \b
     Example:

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import time
 from pathlib import Path
@@ -13,6 +14,7 @@ from wye_cli.listening import answers_ok, host_option, listen, port_option, url_
 from wye_cli.supervisor import Child, Supervisor, wye
 
 if TYPE_CHECKING:
+    from wye.matches.service.archiver import Archiver
     from wye.operations.health import HealthService
 
 _MAX_START_SECONDS = 60
@@ -39,6 +41,7 @@ def command(host: str, port: int, data: Path) -> None:
       wye up --host 0.0.0.0 --port 8080 --data club
     """
     from wye import ai, wiring
+    from wye.matches.service.archiver import Archiver
     from wye.operations.backup import BackupService
     from wye.operations.health import HealthService, notes
 
@@ -51,6 +54,8 @@ def command(host: str, port: int, data: Path) -> None:
             with store_errors():
                 services = wiring.connect(settings)
                 services[BackupService].require_complete()
+                services[Archiver].queue_earlier_matches()
+                backlog = services[Archiver].backlog()
             env, socket = _environment(settings, folder), listener.fileno()
             supervisor.start(
                 Child("web server", wye("serve", "web", f"--socket={socket}"), env, inherits=[socket])
@@ -64,6 +69,8 @@ def command(host: str, port: int, data: Path) -> None:
                 click.echo(note, err=True)
             state = "is ready at" if ready else "is still catching up (/readyz says why) at"
             click.echo(f"Wye {state} {url}\nIts data is in {folder.path}. Ctrl-C stops it.")
+            if backlog:
+                _show_archiving(supervisor, services[Archiver], backlog)
             supervisor.watch()
 
 
@@ -80,17 +87,31 @@ def _wait_until_ready(supervisor: Supervisor, health: "HealthService", url: str)
 
 def _with_stores(settings: Settings, folder: DataFolder, supervisor: Supervisor, program: str) -> Settings:
     if settings.store_url:
-        folder.announce(settings.store_url)
-        return settings
-    store_url = folder.start_store(supervisor, program)
-    broker_url = settings.broker_url or folder.start_broker(supervisor, program)
-    return replace(settings, store_url=store_url, broker_url=broker_url)
+        return folder.announce(settings)
+    settings = folder.start_store(supervisor, program, settings)
+    return replace(settings, broker_url=settings.broker_url or folder.start_broker(supervisor, program))
+
+
+def _show_archiving(supervisor: Supervisor, archiver: "Archiver", total: int) -> None:
+    """Show how far the workers have come with the matches that were waiting for the archive at the start."""
+    from wye.storage.connection import STORE_FAULTS
+    from wye_cli import reporting
+
+    with reporting.bar("Archiving", total) as bar:
+
+        def is_done() -> bool:
+            with contextlib.suppress(*STORE_FAULTS):
+                bar.update(max(0, total - archiver.backlog() - bar.n))
+            return bool(bar.n >= total)
+
+        supervisor.watch(until=is_done)
 
 
 def _environment(settings: Settings, folder: DataFolder) -> dict[str, str]:
     return {
         "WYE_STORE_URL": settings.store_url,
         "WYE_BROKER_URL": settings.broker_url,
+        "WYE_ARCHIVE_URL": settings.archive_url,
         "WYE_KEY_FILE": settings.key_file or str(folder.key_file),
         "WYE_LOG_LEVEL": os.environ.get("WYE_LOG_LEVEL", "warning"),
     }

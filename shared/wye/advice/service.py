@@ -1,22 +1,27 @@
 """Asking for hints and analyses, working them out, and reading them."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
+from sqlalchemy import Connection
 
 from wye import ai
 from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over, with_plies
 from wye.advice.store import AdviceStore
 from wye.ai.analysis import Analysis, analyse
+from wye.core.services import SavedKey
+from wye.matches.hooks import MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model.match import Match, Step, standing_plays
+from wye.matches.model.view import View
 from wye.matches.service import ai_seats
 from wye.matches.service.queries import MatchQueries
 from wye.players.model import Caller
+from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.rate_limits import RateLimit, RateLimiter
-from wye.storage.store import Store
+from wye.storage.store import MATCH_KEY, Store
 
 HINTS = RateLimit("hints", each="600/hour", address="3000/hour")
 ANALYSES = RateLimit("analyses", each="60/hour", address="300/hour")
@@ -26,15 +31,22 @@ _HINT_AGAIN_MS, _ANALYSIS_AGAIN_MS = 5000, 60_000
 _POLL_SECONDS = 0.1
 
 
-class AdviceService:
+class AdviceService(MatchObserver):
+    archives = f"{MATCH_KEY}analysis:.*"
     hint_seconds = ai_seats.MAX_SECONDS
     analysis_seconds = 12.0
     """The CPU time for one whole match."""
 
     def __init__(
-        self, store: Store, broker: Broker, limiter: RateLimiter, log: MatchLog, queries: MatchQueries
+        self,
+        store: Store,
+        archive: Archive,
+        broker: Broker,
+        limiter: RateLimiter,
+        log: MatchLog,
+        queries: MatchQueries,
     ) -> None:
-        self.jobs, self._clock = AdviceStore(store), store.clock
+        self.jobs, self._clock = AdviceStore(store, archive), store.clock
         self._broker, self._limiter, self._log, self._queries = broker, limiter, log, queries
 
     def ask_hint(self, caller: Caller, match_id: str) -> Hint:
@@ -75,6 +87,21 @@ class AdviceService:
 
     def work_out_analysis(self, match_id: str) -> None:
         self._work_out(Job("analysis", match_id), self._analysis_of)
+
+    def after_leaving_store(self, views: Sequence[View]) -> None:
+        self.jobs.follow_to_archive([view.id for view in views])
+
+    def erase_matches(self, connection: Connection, match_ids: Sequence[str]) -> None:
+        self.jobs.delete(connection, match_ids)
+
+    def rebuild_match(self, match: Match) -> None:
+        self.jobs.follow_to_archive([match.id])
+
+    def archived_keys(self) -> Iterator[SavedKey]:
+        return (SavedKey(key, "string", [answer]) for key, answer in self.jobs.in_archive())
+
+    def restore_archived(self, keys: Sequence[SavedKey]) -> None:
+        self.jobs.put_in_archive({key.rpartition(":")[2]: answer for key, _, (answer,) in keys})
 
     def _hint_job(self, caller: Caller, match_id: str) -> Job:
         require_hint_allowed(match := self._log.load(match_id), caller.me.id)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 from urllib.parse import quote
 
 from msgspec import Raw
@@ -19,6 +19,17 @@ _T = TypeVar("_T")
 _Fields = Mapping[str, object]
 
 USUAL_URL = "http://127.0.0.1:8000"
+
+
+class Filters(TypedDict, total=False):
+    """What a search of a player's matches can ask for. Times are milliseconds since 1970."""
+
+    game: str | None
+    opponent: str | None
+    result: str | None
+    rated: bool | None
+    since: int | None
+    until: int | None
 
 
 class Client:
@@ -196,13 +207,39 @@ class Client:
         path = _path("matches", _id(match), "events")
         return list(self._pages(list[Event], "events", path, "after", after=after))
 
-    def list_matches(self, *, status: str | None = None, game: str | None = None) -> Iterator[View]:
-        """List public matches, newest first. The status `waiting` gives the open tables."""
-        return self._pages(list[View], "matches", "/v1/matches", status=status, game=game)
+    def list_matches(
+        self,
+        *,
+        status: str | None = None,
+        game: str | None = None,
+        rated: bool | None = None,
+        since: int | None = None,
+        until: int | None = None,
+    ) -> Iterator[View]:
+        """List or search public matches, newest first. The status `waiting` gives the open tables."""
+        return self._pages(
+            list[View],
+            "matches",
+            "/v1/matches",
+            status=status,
+            game=game,
+            rated=rated,
+            since=since,
+            until=until,
+        )
 
-    def list_player_matches(self, player: str, *, status: str | None = None) -> Iterator[View]:
-        """List a player's matches, newest first. The status `active` leaves out those that are over."""
-        return self._pages(list[View], "matches", _path("players", player, "matches"), status=status)
+    def list_player_matches(
+        self, player: str, *, status: str | None = None, **filters: Unpack[Filters]
+    ) -> Iterator[View]:
+        """List or search a player's matches, newest first. `active` leaves out those that are over."""
+        return self._pages(
+            list[View], "matches", _path("players", player, "matches"), status=status, **filters
+        )
+
+    def get_stats(self, player: str, *, opponent: str | None = None) -> dict[str, replies.Totals]:
+        """Return a player's wins, draws and losses in each game, against everybody or one opponent."""
+        reply = self._get(dict[str, Raw], _path("players", player, "stats"), opponent=opponent)
+        return _part(reply, "games", dict[str, replies.Totals])
 
     def follow_match(self, match: View | str, *, after: int = 0) -> Iterator[View]:
         """Yield each new view with its `events`, until the end. A cut stream resumes by itself."""
@@ -288,8 +325,12 @@ class Client:
             "GET", _path("matches", _id(match), "record"), None, {"format": format}
         ).decode()
 
-    def list_player_records(self, player: str) -> Iterator[str]:
-        return (line.decode() for line in self._line.lines(_path("players", player, "records")))
+    def list_player_records(
+        self, player: str, *, format: str | None = None, **filters: Unpack[Filters]
+    ) -> Iterator[str]:
+        """Yield a record for each match found, or with the format `csv` the lines of a table of results."""
+        lines = self._line.lines(_path("players", player, "records"), {"format": format, **filters})
+        return (line.decode() for line in lines)
 
     def list_keys(self) -> list[replies.PublicKey]:
         return list(self._pages(list[replies.PublicKey], "keys", "/v1/keys"))
@@ -301,6 +342,12 @@ class Client:
         settings = ",".join(f"{name}={value}" for name, value in (options or {}).items()).lower()
         body = file.encode() if isinstance(file, str) else file
         return read(self._line.send("POST", "/v1/imports", body, {"game": game, "options": settings}), View)
+
+    def list_imports(self) -> Iterator[View]:
+        return self._pages(list[View], "matches", "/v1/imports")
+
+    def delete_import(self, match: View | str) -> None:
+        self._line.send("DELETE", _path("imports", _id(match)))
 
     # Lessons
 

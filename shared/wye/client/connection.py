@@ -70,11 +70,11 @@ class Connection:
                     return b""
                 raise
 
-    def lines(self, path: str) -> Iterator[bytes]:
+    def lines(self, path: str, query: Mapping[str, object]) -> Iterator[bytes]:
         """Yield each line of a download, which is retried only until its first line has come."""
         tries = _Tries(self, self.patience)
         while True:
-            with tries.attempt(), self._open("GET", path, None, {}, _STREAM_TIMEOUT) as reply:
+            with tries.attempt(), self._open("GET", path, query, {}, _STREAM_TIMEOUT) as reply:
                 for line in _lines(reply):
                     tries.patience = 0
                     yield line

@@ -82,6 +82,7 @@ class View(Reply, frozen=True):
     takeback_offer: int | None = None
     takeback_agreed: tuple[int, ...] = ()
     can_take_back: bool = False
+    void: bool = False
 
     @property
     def over(self) -> bool:
@@ -101,6 +102,13 @@ class Ticket(Reply, frozen=True):
     bots: bool
     ai_after: int | None
     created_at: int
+
+
+class Totals(Reply, frozen=True):
+    played: int
+    won: int
+    drawn: int
+    lost: int
 
 
 class Rating(Reply, frozen=True):

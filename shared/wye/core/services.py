@@ -1,6 +1,6 @@
 """The registry of a process's services, and the hooks through which features take part in upkeep."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 _Service = TypeVar("_Service")
@@ -18,11 +18,29 @@ class Finding(NamedTuple):
         return self.subject.removeprefix("match ")
 
 
+class SavedKey(NamedTuple):
+    """Something in the archive, as the key that it was in the store. A backup holds it in this form."""
+
+    key: str
+    kind: str
+    items: Iterable[Any]
+
+
 class Feature:
     """The base of a service that stores data. It overrides the hooks that concern its data."""
 
     disposable_keys: tuple[str, ...] = ()
     """Regular expressions for its keys that can be rebuilt. A backup holds every other key."""
+    archives: str | None = None
+    """A regular expression for its keys that can move to the archive."""
+
+    def archived_keys(self) -> Iterable[SavedKey]:
+        """Yield what it has in the archive, for a backup."""
+        return ()
+
+    def restore_archived(self, keys: Sequence[SavedKey]) -> None:
+        """Put some of what `archived_keys` gave back into the archive. It can be repeated."""
+        raise NotImplementedError
 
     def audit(self) -> Iterable[Finding]:
         """Report where its data differs from its source, and change nothing."""

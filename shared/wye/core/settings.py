@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-ROLES = ("project", "tend", "think", "analyse")
+ROLES = ("project", "tend", "think", "analyse", "archive")
 """The kinds of worker. Each has a queue of the same name."""
 
 _SWITCH = {"on": "true", "yes": "true", "off": "false", "no": "false"}
@@ -20,6 +20,8 @@ class BadSettings(ValueError):
 class Settings(Struct, frozen=True):
     store_url: str = ""
     broker_url: str = ""
+    archive_url: str = ""
+    archive_after: Annotated[int, Meta(ge=0, le=366 * 86_400)] = 600
     partitions: Annotated[int, Meta(ge=1, le=1024)] = 16
     replica_wait: Annotated[int, Meta(ge=0, le=8)] = 0
     unsafe_store: bool = False

@@ -1,155 +1,135 @@
-"""Keeping the lists of matches, and reading them."""
+"""Reading and searching the lists of matches. Each looks in the store first, and in the archive second."""
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from wye import games
 from wye.core.refusals import Invalid
-from wye.core.services import Finding
-from wye.history import model
-from wye.history.model import PUBLIC_STATUSES, List, PlayerList, PublicList, match_id_at
-from wye.history.store import DISPOSABLE_KEYS, ListStore, key_of
-from wye.matches.hooks import MatchObserver
-from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
+from wye.history.model.lists import PUBLIC_STATUSES, List, PlayerList, PublicList, merge, page
+from wye.history.model.search import Search, Totals, totals
+from wye.history.store.archived import ArchivedLists
+from wye.history.store.lists import ListStore
+from wye.matches.log import MatchLog
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match
-from wye.matches.model.view import View, is_listed_for
-from wye.matches.service.commands import MatchCommands
+from wye.matches.model.view import Projection, View, is_listed_for, match_id_at
 from wye.matches.service.queries import MatchQueries
 from wye.players.directory import PlayerDirectory
+from wye.storage.archive import Archive
 from wye.storage.store import Store
 
 Page = tuple[list[View], str | None]
 """Views, and the cursor of the next page."""
 
+_WALK_BATCH = 100
 
-class HistoryService(MatchObserver):
-    disposable_keys = DISPOSABLE_KEYS
+
+class HistoryService:
     max_hidden = 1000
-    """How many private matches one request passes over. A page that meets more comes short."""
+    """How many of the store's matches one request passes over. A page that meets more comes short."""
 
     def __init__(
-        self,
-        store: Store,
-        log: MatchLog,
-        queries: MatchQueries,
-        commands: MatchCommands,
-        players: PlayerDirectory,
+        self, store: Store, archive: Archive, log: MatchLog, queries: MatchQueries, players: PlayerDirectory
     ) -> None:
-        self.lists = ListStore(store)
-        self._log, self._queries, self._commands, self._players = log, queries, commands, players
+        self.lists, self.archived = ListStore(store), ArchivedLists(archive)
+        self._archive, self._log, self._queries, self._players = archive, log, queries, players
 
-    def public_matches(
-        self,
-        viewer: str | None,
-        cursor: str | None,
-        limit: int,
-        status: str | None = None,
-        game: str | None = None,
-    ) -> Page:
-        if game is not None and game not in games.names():
-            raise Invalid("unknown_game", f"game: Must be one of {', '.join(games.names())}.")
-        statuses, names = [status] if status else PUBLIC_STATUSES, [game] if game else games.names()
-        batch = next(
-            self.lists.batches(
-                [PublicList(one, name) for one in statuses for name in names], cursor, limit + 1
-            )
-        )
-        match_ids, following = model.page(((position, True) for position in batch), cursor, limit, 0)
-        found = [one for one in self._queries.projections(match_ids) if one.public.status in statuses]
-        return self._queries.named_views(found, viewer), following
+    def find(self, search: Search, status: str | None, cursor: str | None, limit: int) -> Page:
+        """Return a page of matches, newest first, without private ones that the viewer has no part in.
 
-    def player_matches(
-        self, player_id: str, viewer: str | None, cursor: str | None, limit: int, *, active: bool
-    ) -> Page:
-        """Return a page of a player's matches, without private ones that the viewer has no part in."""
-        self._players.get(player_id)
-        batches = self.lists.batches([PlayerList(player_id, active)], cursor, limit + 1)
-        entries = (entry for batch in batches for entry in self._with_visibility(batch, player_id, viewer))
-        match_ids, following = model.page(entries, cursor, limit, self.max_hidden)
-        # A list can be a moment behind its matches.
-        found = [one for one in self._queries.projections(match_ids) if one.is_visible_to(viewer)]
-        found = [one for one in found if not (active and one.public.over)]
-        return self._queries.named_views(found, viewer), following
+        `status` is a public one for the whole server, and `active` for a player.
+        """
+        self._check(search)
+        return self._page(search, status, cursor, limit)
 
-    def match_ids_of(self, player_id: str, *, active: bool) -> Iterator[str]:
-        """Yield the ids of a player's matches, private ones included, newest first."""
-        for batch in self.lists.batches([PlayerList(player_id, active)]):
+    def find_all(self, search: Search, status: str | None = None) -> Iterator[View]:
+        """Read the first page now, so that a failure comes before any output, and the others as needed."""
+
+        def walk(views: list[View], cursor: str | None) -> Iterator[View]:
+            yield from views
+            while cursor:
+                views, cursor = self._page(search, status, cursor, _WALK_BATCH)
+                yield from views
+
+        return walk(*self.find(search, status, None, _WALK_BATCH))
+
+    def totals(self, search: Search) -> dict[str, Totals]:
+        """Return a player's results in each game, over the matches that the viewer may see."""
+        self._archive.require("Counting a player's matches")
+        self._check(search)
+        return totals(self.archived.lengths(search), games.names())
+
+    def active_match_ids(self, player_id: str) -> Iterator[str]:
+        """Yield the ids of a player's waiting and running matches, private ones included, newest first."""
+        for batch in self.lists.batches([PlayerList(player_id, active=True)]):
             yield from map(match_id_at, batch)
 
-    def before_change_is_announced(self, matches: Sequence[Match]) -> None:
-        self._update_lists(matches)
-        # An erasure looks in the lists after it deletes the account, and this looks for the account after it
-        # has changed the lists. So whichever comes second sees the other.
-        running = [match for match in matches if match.ending is None]
-        known = self._players.find(player for match in running for player in match.players)
-        for match in running:
-            for erased in set(match.players) - known.keys():
-                self._commands.withdraw(erased, match.id)
+    def _check(self, search: Search) -> None:
+        if search.game is not None and search.game not in games.names():
+            raise Invalid("unknown_game", f"game: Must be one of {', '.join(games.names())}.")
+        if search.player is not None:
+            self._players.get(search.player)
+        elif search.opponent or search.result:
+            raise Invalid("bad_request", "A search by opponent or result needs a player.")
+        if _needs_views(search) or search.everything:
+            self._archive.require("Searching")
 
-    def erase(self, player_id: str) -> None:
-        for match_id in self.match_ids_of(player_id, active=True):
-            self._commands.withdraw(player_id, match_id)
+    def _page(self, search: Search, status: str | None, cursor: str | None, limit: int) -> Page:
+        lists: list[List] = [PlayerList(search.player or "", active=status == "active")]
+        if search.player is None:
+            statuses, names = (
+                [status] if status else PUBLIC_STATUSES,
+                [search.game] if search.game else games.names(),
+            )
+            lists = [PublicList(one, name) for one in statuses for name in names]
+        batches = self.lists.batches(lists, search.below(cursor), limit + 1, search.lowest)
+        entries = (entry for batch in batches for entry in self._with_visibility(batch, search))
+        positions, following = in_store = page(entries, cursor, limit, self.max_hidden)
+        if self._archive.exists and status in (None, "finished"):
+            positions, following = merge(in_store, self.archived.positions(search, cursor, limit + 1), limit)
+        # A list can be a moment behind its matches.
+        found = self._queries.projections(list(map(match_id_at, positions)))
+        return self._queries.named_views(
+            [one for one in found if _belongs(one, search, status)], search.viewer
+        ), following
 
-    def audit_match(self, match: Match) -> Iterator[str]:
-        expected, position = model.memberships(match), model.position(match.created_at, match.id)
-        stored = self.lists.contain([(which, position) for which in expected])
-        for (which, belongs), is_there in zip(expected.items(), stored, strict=True):
-            if belongs != is_there and not (belongs and self.lists.has_aged_out(which, position)):
-                yield f"it is {'missing from' if belongs else 'wrongly in'} the list {key_of(which)}"
+    def _with_visibility(self, batch: list[str], search: Search) -> list[tuple[str, bool]]:
+        """Pair each position with whether the search shows it. Without filters, that needs no replay."""
+        shown = (
+            batch
+            if search.player in (None, search.viewer) or search.everything
+            else self._open_to(search.viewer, batch)
+        )
+        match_ids = list(map(match_id_at, shown))
+        if _needs_views(search):
+            match_ids = [
+                one.public.id for one in self._queries.projections(match_ids) if search.admits(one.public)
+            ]
+        return [(at, match_id_at(at) in match_ids) for at in batch]
 
-    def rebuild_match(self, match: Match) -> None:
-        self._update_lists([match])
-
-    def audit(self) -> Iterator[Finding]:
-        for key, member in self._strays():
-            match_id = match_id_at(member.decode(errors="replace"))
-            yield Finding(f"match {match_id}", f"no log accounts for its entry in {key}")
-
-    def rebuild(self) -> list[Finding]:
-        for key, member in self._strays():
-            self.lists.remove(key, member)
-        return []
-
-    def _with_visibility(self, batch: list[str], owner: str, viewer: str | None) -> list[tuple[str, bool]]:
-        """Pair each position with whether the viewer may see it. That needs no replay."""
-        if viewer == owner:
-            return [(position, True) for position in batch]
+    def _open_to(self, viewer: str | None, batch: Sequence[str]) -> list[str]:
         setups = self._log.setups(list(map(match_id_at, batch)))
         hidden = [one for one in batch if not _is_open_to(setups.get(match_id_at(one)), viewer)]
         if viewer:
             seated = self.lists.contain([(PlayerList(viewer, active=False), one) for one in hidden])
             hidden = [one for one, has_seat in zip(hidden, seated, strict=True) if not has_seat]
-        return [(position, position not in hidden) for position in batch]
+        return [one for one in batch if one not in hidden]
 
-    def _update_lists(self, matches: Sequence[Match]) -> None:
-        # Lists are in other slots than logs, so a slow worker could store an old state over a newer one.
-        while matches:
-            self.lists.update(matches)
-            moved = [one.id for one in matches if not self._log.ends_with(one.id, one.version, one.head)]
-            matches = [one[0] for one in self._log.catch_up_all(moved) if not isinstance(one, Exception)]
 
-    def _strays(self) -> Iterator[tuple[str, bytes]]:
-        """Yield the entries that `audit_match` does not look at, since no log accounts for them."""
-        for key, member in self.lists.entries():
-            if not self._could_hold(key, member.decode(errors="replace")):
-                yield key, member
+def _needs_views(search: Search) -> bool:
+    """Return whether a search asks for more than the store's lists know."""
+    return (search if search.player else replace(search, game=None)).is_filtered
 
-    def _could_hold(self, key: str, position: str) -> bool:
-        match_id = match_id_at(position)
-        try:
-            commands = list(self._log.commands(match_id))
-        except UnknownMatch:
-            return False
-        except BrokenLog:
-            return True  # It is reported as broken, and its entries are left alone.
-        events = [event for _, events in commands for event in events]
-        if not (events and isinstance(created := events[0], ev.Created)):
-            return True
-        players = [seat.player for seat in created.seats if seat.player]
-        players += [event.player for event in events if isinstance(event, ev.Joined)]
-        lists: list[List] = [PublicList(status, created.game) for status in PUBLIC_STATUSES]
-        lists += [PlayerList(player, active) for player in players for active in (True, False)]
-        return position == model.position(commands[0][0], match_id) and key in map(key_of, lists)
+
+def _belongs(found: Projection, search: Search, status: str | None) -> bool:
+    view = found.public
+    if (status == "active" and view.over) or (
+        search.player is None and view.status not in ([status] if status else PUBLIC_STATUSES)
+    ):
+        return False
+    if not (search.everything or found.is_visible_to(search.viewer)):
+        return False
+    return not _needs_views(search) or search.admits(view)
 
 
 def _is_open_to(setup: ev.Created | None, viewer: str | None) -> bool:

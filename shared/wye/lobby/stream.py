@@ -83,7 +83,7 @@ class _Stream:
     def _overview(self) -> Overview:
         """Read everything afresh, with the matches that ended since they were sent, so no end is missed."""
         source = self._source
-        mine = itertools.islice(source.history.match_ids_of(self._player, active=True), _MAX_MATCHES)
+        mine = itertools.islice(source.history.active_match_ids(self._player), _MAX_MATCHES)
         projections = source.matches.projections(list(dict.fromkeys([*mine, *self._watched, *self._running])))
         views = source.matches.named_views(projections, self._player)
         tickets = source.lobby.waiting_tickets(self._player)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from sqlalchemy import Connection
+
 from wye.core.services import Feature
 from wye.matches.model.lifecycle import Milestone
 from wye.matches.model.match import Match
@@ -20,6 +22,21 @@ class MatchObserver(Feature):
     def annotate(self, view: View, match: Match) -> View:
         """Add to a match's public view."""
         return view
+
+    def add_to_archive(self, connection: Connection, views: Sequence[View]) -> None:
+        """Write its rows about matches that are over, in the transaction that copies their logs.
+
+        After a ruling this is called again, and replaces them.
+        """
+
+    def remove_from_archive(self, connection: Connection, positions: Sequence[str]) -> None:
+        """Delete what `add_to_archive` wrote, in the transaction that takes the logs out."""
+
+    def erase_matches(self, connection: Connection, match_ids: Sequence[str]) -> None:
+        """Delete all else that it holds about matches that will never come back."""
+
+    def after_leaving_store(self, views: Sequence[View]) -> None:
+        """Clear the store of its data about matches that have moved to the archive. It can be repeated."""
 
     def audit_match(self, match: Match) -> Iterable[str]:
         """Say how its data differs from this match's log."""

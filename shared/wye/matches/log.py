@@ -29,7 +29,10 @@ UNAVAILABLE = (UnknownMatch, BrokenLog)
 
 
 class MatchLog(ABC):
-    """A method that reads one match raises `UnknownMatch` or `BrokenLog` if it cannot."""
+    """A method that reads one match raises `UnknownMatch` or `BrokenLog` if it cannot.
+
+    For a match that has moved to the archive, it raises `ArchiveUnavailable` while that is down.
+    """
 
     @abstractmethod
     def append(self, steps: Sequence[Step], request: str | None = None) -> bool:
@@ -72,6 +75,10 @@ class MatchLog(ABC):
 
     @abstractmethod
     def exists(self, match_id: str) -> bool: ...
+
+    @abstractmethod
+    def has_moved(self, match_id: str) -> bool:
+        """Return whether a match is in the archive alone, so that its derived data belongs there too."""
 
     @abstractmethod
     def match_ids(self) -> Iterator[str]:

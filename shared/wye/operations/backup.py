@@ -6,20 +6,23 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from wye.core import ids
+from wye.core.batches import batches
 from wye.core.refusals import Conflict, Invalid
-from wye.core.services import Feature, Finding, Services
+from wye.core.services import Feature, Finding, SavedKey, Services
 from wye.matches.log import MatchLog
 from wye.matches.store.heartbeat import Heartbeat
 from wye.operations import backup_file
 from wye.operations.backup_file import Header, Piece
 from wye.operations.service import Progress, UpkeepService
 from wye.operations.soundness import examine
+from wye.storage.archive import Archive
 from wye.storage.connection import Client
-from wye.storage.store import LAYOUT, META, Store
+from wye.storage.store import LAYOUT, MATCH_KEY, META, Store
 
 _RESTORING = "restoring"
 """A field of `META`, there from the first write of a restore until it is complete."""
-_OF_MATCH = re.compile(rf"wye:\{{p\d+\}}:(\w+):({ids.PATTERN})(.*)")
+_ITEMS_A_KEY_COSTS = 100
+_OF_MATCH = re.compile(rf"{MATCH_KEY}(\w+):({ids.PATTERN})(.*)")
 _STAGES = (_OF_MATCH, re.compile(r"wye:\{u"), re.compile(r"wye:\{n"))
 """Other keys are copied first, then matches, players and names, so that none refers to a missing one."""
 
@@ -29,10 +32,14 @@ class BackupService(Feature):
     disposable_keys = (r"wye:[^{].*", r"wye:\{.*\}:barrier")
     batch = 1000
     """How many items of a key go into one piece."""
+    archive_batch = 30_000
+    """About how many items a restore puts into the archive at once."""
 
-    def __init__(self, store: Store, log: MatchLog, upkeep: UpkeepService, services: Services) -> None:
+    def __init__(
+        self, store: Store, archive: Archive, log: MatchLog, upkeep: UpkeepService, services: Services
+    ) -> None:
         self._store, self._heartbeat, self._upkeep, self._services = store, Heartbeat(store), upkeep, services
-        self._log = log
+        self._archive, self._log = archive, log
 
     def save(
         self, file: IO[bytes], signing_keys: bytes, progress: Progress = iter
@@ -80,7 +87,10 @@ class BackupService(Feature):
         client.hset(META, _RESTORING, 1)
         self._heartbeat.restore(header.pulses, header.made_at)
         pipeline, queued, held_back = client.pipeline(transaction=False), 0, set()
-        for piece in pieces:
+        for piece in self._restoring_archived(pieces) if self._archive.exists else pieces:
+            if piece.archived and self._archive.exists:
+                yield piece
+                continue
             key = self._local_key(piece.key)
             if key.endswith(":events"):
                 # A running worker must not act on half a lobby, or before the matches are there.
@@ -97,6 +107,33 @@ class BackupService(Feature):
         # Again, since a server that is running has counted the restore as time in which it was up.
         self._heartbeat.restore(header.pulses, header.made_at)
 
+    def _restoring_archived(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
+        """Pass all the pieces on, and put those that came from an archive into this one."""
+        for feature, own in itertools.groupby(pieces, self._archiver_of):
+            if feature is None:
+                yield from own
+                continue
+            keys: list[SavedKey] = []
+            items = 0
+            for piece in own:
+                # A log goes in whole, so a batch does not end inside a match's key.
+                if items >= self.archive_batch and (piece.first or not _OF_MATCH.match(piece.key)):
+                    feature.restore_archived(keys)
+                    keys, items = [], 0
+                earlier = keys.pop().items if keys and not piece.first else []
+                keys.append(SavedKey(piece.key, piece.kind, [*earlier, *piece.items]))
+                items += len(piece.items) + _ITEMS_A_KEY_COSTS
+                yield piece
+            feature.restore_archived(keys)
+
+    def _archiver_of(self, piece: Piece) -> Feature | None:
+        owners = (
+            one
+            for one in self._services.all(Feature)
+            if one.archives and re.fullmatch(one.archives, piece.key)
+        )
+        return next(owners) if piece.archived else None
+
     def _local_key(self, key: str) -> str:
         """Rename a match's key for this store, which may have another number of partitions."""
         found = _OF_MATCH.fullmatch(key)
@@ -110,16 +147,28 @@ class BackupService(Feature):
 
     def _all_pieces(self) -> Iterator[Piece]:
         for stage in range(len(_STAGES) + 1):
+            # The store first and the archive second, so that what moves meanwhile is not missed.
+            owners = [one for one in self._services.all(Feature) if _stage_of_archived(one) == stage]
+            copied: set[str] = set()
             for key in self._lasting_keys():
                 if _stage_of(key) == stage:
-                    yield from self._pieces(key)
+                    kind, expires_at = (
+                        self._store.client.pipeline(transaction=False).type(key).pexpiretime(key).execute()
+                    )
+                    for piece in self._pieces(
+                        key, kind.decode(), self._items(key, kind.decode()), max(0, expires_at)
+                    ):
+                        copied.update([key] if owners and self._archive.exists else ())
+                        yield piece
+            for key, kind, items in (saved for owner in owners for saved in owner.archived_keys()):
+                if key not in copied:
+                    yield from self._pieces(key, kind, items, archived=True)
 
-    def _pieces(self, key: str) -> Iterator[Piece]:
-        kind, expires_at = self._store.client.pipeline(transaction=False).type(key).pexpiretime(key).execute()
-        items, first = iter(self._items(key, kind.decode())), True
-        while some := list(itertools.islice(items, self.batch)):
-            yield Piece(key, kind.decode(), first, max(0, expires_at), some)
-            first = False
+    def _pieces(
+        self, key: str, kind: Any, items: Iterable[Any], expires_at: int = 0, archived: bool = False
+    ) -> Iterator[Piece]:
+        for number, some in enumerate(batches(items, self.batch)):
+            yield Piece(key, kind, number == 0, expires_at, some, archived)
 
     def _items(self, key: str, kind: str) -> Iterable[Any]:
         client = self._store.client
@@ -128,6 +177,9 @@ class BackupService(Feature):
                 return []
             case "string":
                 return [value] if (value := client.get(key)) is not None else []
+            case "stream" if _OF_MATCH.match(key):
+                entries: Iterable[Any] = client.xrange(key)  # In one read, since it may move at any time.
+                return entries
             case "stream":
                 return self._store.scan_stream(key)
             case "hash" | "set" | "zset":
@@ -145,6 +197,11 @@ def _match_ids(pieces: Iterable[Piece]) -> Iterator[str]:
 
 def _stage_of(key: str) -> int:
     return next((stage for stage, start in enumerate(_STAGES, 1) if start.match(key)), 0)
+
+
+def _stage_of_archived(feature: Feature) -> int | None:
+    """Return 1 for a feature that archives matches' keys, and 0 for one that archives others."""
+    return None if feature.archives is None else int(feature.archives.startswith(MATCH_KEY))
 
 
 def _put(pipeline: Client, key: str, piece: Piece) -> None:

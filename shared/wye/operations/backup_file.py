@@ -31,6 +31,8 @@ class Piece(Struct, frozen=True, array_like=True):
     first: bool
     expires_at: int
     items: list[Any]
+    archived: bool = False
+    """Whether it was in the archive, where a restore puts it again if there is one."""
 
     @property
     def starts_log(self) -> bool:

@@ -9,7 +9,9 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.utils import floatToGoString
 
 from wye.core.settings import ROLES
+from wye.matches.service.archiver import Archiver
 from wye.operations.health import HealthService
+from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.store import Store
@@ -24,13 +26,24 @@ _HISTOGRAMS = {
 
 
 class MetricsService:
-    def __init__(self, store: Store, broker: Broker, timings: Timings, health: HealthService) -> None:
+    def __init__(
+        self,
+        store: Store,
+        broker: Broker,
+        timings: Timings,
+        health: HealthService,
+        archive: Archive,
+        archiver: Archiver,
+    ) -> None:
+        self._archive, self._archiver = archive, archiver
         self._store, self._broker, self._timings, self._health = store, broker, timings, health
 
     def render(self) -> bytes:
         return generate_latest(self)
 
     def collect(self) -> Iterator[Metric]:
+        if self._archive.exists:
+            yield GaugeMetricFamily("wye_archive_up", "Whether the archive answers.", self._archive.answers())
         for part, read in (("store", self._from_store), ("broker", self._from_broker)):
             metrics: list[Metric] = []
             with contextlib.suppress(*STORE_FAULTS):
@@ -49,6 +62,8 @@ class MetricsService:
         behind, aside = self._health.feed_lag(), self._health.count_set_aside()
         yield GaugeMetricFamily("wye_feed_lag_seconds", "Age of the oldest unfinished feed entry.", behind)
         yield GaugeMetricFamily("wye_feed_set_aside", "Feed entries on which a consumer kept failing.", aside)
+        due = self._archiver.backlog()
+        yield GaugeMetricFamily("wye_archive_backlog", "Matches that are due to be archived.", due)
 
     def _from_broker(self) -> Iterator[Metric]:
         alive = GaugeMetricFamily("wye_worker_up", "Whether a worker has this role.", labels=["queue"])

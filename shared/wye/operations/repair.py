@@ -5,13 +5,14 @@ import itertools
 from typing import IO
 
 from wye.core.refusals import Conflict, Invalid, NotFound
-from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
+from wye.matches.log import BrokenLog, UnknownMatch
 from wye.matches.model import timing
 from wye.matches.model.match import Match, Step, walk
+from wye.matches.service.archiver import Archiver
 from wye.matches.store import codec
 from wye.matches.store.aside import AsideLogs
 from wye.matches.store.codec import Entry
-from wye.matches.store.redis_log import replay
+from wye.matches.store.stored_log import StoredMatchLog, replay
 from wye.operations import backup_file
 from wye.operations.service import UpkeepService
 from wye.operations.soundness import examine, judge
@@ -19,7 +20,8 @@ from wye.storage.store import Store
 
 
 class RepairService:
-    def __init__(self, store: Store, log: MatchLog, upkeep: UpkeepService) -> None:
+    def __init__(self, store: Store, log: StoredMatchLog, archiver: Archiver, upkeep: UpkeepService) -> None:
+        self._archiver = archiver
         self._store, self._log, self._upkeep, self._aside = store, log, upkeep, AsideLogs(store)
 
     def set_aside(self, match_id: str) -> None:
@@ -27,7 +29,11 @@ class RepairService:
         if self._log.exists(match_id):
             if not isinstance(examine(self._log, match_id), str):
                 raise Conflict("not_broken", "That match's log is sound, so it is left as it is.")
-            self._aside.add(match_id)
+            entries = []
+            with contextlib.suppress(BrokenLog):  # The archive has lost it.
+                entries = self._log.entries(match_id)
+            self._aside.add(match_id, entries)
+            self._archiver.remove([match_id], for_good=False)
         elif not self._aside.holds(match_id):
             raise UnknownMatch
 

@@ -1,7 +1,9 @@
 """Audit and rebuild. Both go through the matches one at a time, while play goes on."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from wye.core.batches import batches
 from wye.core.services import Feature, Finding, Services
 from wye.matches.hooks import FeedConsumer, MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
@@ -12,6 +14,11 @@ from wye.operations.soundness import examine
 
 Progress = Callable[[Iterable[str]], Iterable[str]]
 """Passes the ids of matches through, to show how far the work has come."""
+Part = int | list[str]
+"""A share of an audit: one feature's own checks, by its place in the wiring, or some matches."""
+Runner = Callable[[Iterable[Part]], Iterable[list[Finding]]]
+
+_MATCHES_IN_A_PART = 20
 
 
 class UpkeepService:
@@ -21,12 +28,25 @@ class UpkeepService:
     def count_matches(self) -> int:
         return sum(1 for _ in self._log.match_ids())
 
-    def audit(self, progress: Progress = iter) -> Iterator[Finding]:
-        """Report each broken log, and all that differs from the logs. It changes nothing."""
-        for match_id in progress(self._log.match_ids()):
-            yield from (Finding(f"match {match_id}", fault) for fault in self._audit_match(match_id))
-        for feature in self._services.all(Feature):
-            yield from (one for one in feature.audit() if not self._matches.is_set_aside(one.match_id))
+    def audit(self, progress: Progress = iter, run: Runner | None = None) -> Iterator[Finding]:
+        """Report each broken log, and all that differs from the logs. It changes nothing.
+
+        `run` can share the parts of the work out among other processes, which pass them to `audit_part`.
+        """
+        features = range(len(self._services.all(Feature)))
+        parts: Iterable[Part] = itertools.chain(
+            features, batches(progress(self._log.match_ids()), _MATCHES_IN_A_PART)
+        )
+        for findings in run(parts) if run else map(self.audit_part, parts):
+            yield from findings
+
+    def audit_part(self, part: Part) -> list[Finding]:
+        if isinstance(part, int):
+            findings = self._services.all(Feature)[part].audit()
+            return [one for one in findings if not self._matches.is_set_aside(one.match_id)]
+        return [
+            Finding(f"match {match_id}", fault) for match_id in part for fault in self._audit_match(match_id)
+        ]
 
     def rebuild(self, progress: Progress = iter) -> Iterator[Finding]:
         """Derive every projection again, in place so that no reader finds one gone. Yields what is broken."""
@@ -49,7 +69,8 @@ class UpkeepService:
             ]
         # In the order of time, since a rating depends on the ones before it.
         for _, match_id, name in sorted(unfinished):
-            consumers[name].consume(self._log.history(match_id)[-1].after)
+            consumers[name].consume(match := self._log.history(match_id)[-1].after)
+            self._project_again(match)
         if not unreadable:
             self._feed.finish_rebuild(broken)
 
@@ -66,7 +87,7 @@ class UpkeepService:
 
     def _audit_match(self, match_id: str) -> list[str]:
         if isinstance(steps := examine(self._log, match_id), str):
-            return [steps]
+            return [steps] if self._log.exists(match_id) else []  # An import can be deleted meanwhile.
         match = steps[-1].after
         # Projections may differ while a worker has yet to see a command, or if another one comes meanwhile.
         if not self._differences(steps) or self._matches.is_unprojected(match_id):

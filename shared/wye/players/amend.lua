@@ -9,6 +9,7 @@ if token ~= '' and redis.call('HEXISTS', player, token) == 0 then return 0 end
 for at = 4, #ARGV, 2 do
   if ARGV[at + 1] == '' then redis.call('HDEL', player, ARGV[at]) else redis.call('HSET', player, ARGV[at], ARGV[at + 1]) end
 end
+if redis.call('HEXISTS', player, 'guest') == 0 then redis.call('PERSIST', player) end
 -- Chosen here and not by the caller, who would miss a token that was issued since it looked.
 for _, field in ipairs(revoke == '' and {} or redis.call('HKEYS', player)) do
   if field:sub(1, 6) == 'token:' and field ~= token then

@@ -44,6 +44,10 @@ class PlayerDirectory:
         """Return the players with these ids, skipping unknown ones."""
         return self._players.find(player_ids)
 
+    def keep(self, player_ids: Iterable[str]) -> None:
+        """Note that these players have a part in a match, so that the guests among them never expire."""
+        self._players.keep(player_ids)
+
     def find_cached(self, player_ids: Sequence[str]) -> dict[str, Player]:
         """Return what `find` does, but up to two seconds old, for the names that go with each move."""
         if (now := self._clock.monotonic()) > self._cache_until:

@@ -16,6 +16,8 @@ from wye.storage.store import SWAP, Store, player_key
 
 RESERVATION_MS = 30_000
 """How long a name stays reserved for a player who never took it, as after a crash."""
+GUEST_SECONDS = 30 * 86_400
+"""How long a guest lasts who neither plays nor takes a name."""
 _FIELDS = ("name", "guest", "bot", "banned", "created_at")
 _AMEND = Script(__file__, "amend")
 
@@ -53,8 +55,13 @@ class PlayerStore:
             "password": password,
             token_field(token): msgspec.json.encode(Token(new_id(), "session", "", player.created_at)),
         }
-        self._store.durably(key, "HSET", key, *(part for pair in fields.items() if pair[1] for part in pair))
+        write = ("HSET", key, *(part for pair in fields.items() if pair[1] for part in pair))
+        self._store.all_durably([write, ("EXPIRE", key, GUEST_SECONDS)] if player.guest else [write])
         return token
+
+    def keep(self, player_ids: Iterable[str]) -> None:
+        """Stop guests from expiring."""
+        self._store.all_durably([("PERSIST", _key(one)) for one in set(player_ids)])
 
     def find(self, player_ids: Iterable[str]) -> dict[str, Player]:
         """Return the players with these ids, skipping unknown ones."""

@@ -1,12 +1,14 @@
 """Rating matches, and reading ratings."""
 
 import contextlib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wye import games
+from wye.core.clock import SECOND
 from wye.core.refusals import Invalid, NotFound
-from wye.core.services import Finding
+from wye.core.services import Finding, SavedKey
 from wye.matches.hooks import FeedConsumer, MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model import events as ev
@@ -18,8 +20,13 @@ from wye.players.model import Player
 from wye.ratings import model as rating
 from wye.ratings.model import FACTS, Point, Standing
 from wye.ratings.store import Pool
+from wye.storage.archive import Archive
+from wye.storage.broker import Broker
+from wye.storage.connection import ArchiveUnavailable
 from wye.storage.ledger import UNREADABLE
 from wye.storage.store import Store
+
+_BATCHES_IN_A_TASK = 10
 
 
 class Leaders(NamedTuple):
@@ -30,11 +37,24 @@ class Leaders(NamedTuple):
 class RatingService(MatchObserver, FeedConsumer):
     consumer_name = "ratings"
     milestones = frozenset({"ended", "ruled"})
+    archives = r"wye:\{pool:.*\}:events"
 
-    def __init__(self, store: Store, log: MatchLog, players: PlayerDirectory) -> None:
-        self._log, self._players = log, players
-        self.pools = {name: Pool(store, name) for name in rating.pools()}
+    def __init__(
+        self,
+        store: Store,
+        archive: Archive,
+        broker: Broker,
+        log: MatchLog,
+        players: PlayerDirectory,
+        after_seconds: int,
+    ) -> None:
+        self._store, self._log, self._players, self._after_ms = store, log, players, after_seconds * SECOND
+        self._broker = broker
+        self.pools = {name: Pool(store, archive, name) for name in rating.pools()}
+        self._archived = {pool.ledger.stream: pool.ledger for pool in self.pools.values() if archive.exists}
         self.disposable_keys = tuple(pool.ledger.disposable_keys for pool in self.pools.values())
+        # A stream that has a part in the archive is backed up whole by `archived_keys`.
+        self.disposable_keys += tuple(map(re.escape, self._archived))
 
     def rating_for(self, player_id: str, game: str, options: games.Options) -> int:
         """Return a player's rating under these options, or the starting one where they have no pool."""
@@ -76,8 +96,36 @@ class RatingService(MatchObserver, FeedConsumer):
 
     def annotate(self, view: View, match: Match) -> View:
         pool = self._pool_of(match) if view.rated else None
-        counted = pool.counted(match.id) if pool else None
+        try:
+            counted = pool.counted(match.id) if pool else None
+        except ArchiveUnavailable:
+            return view  # It shows as not yet rated, and so is made again when it is next read.
         return rating.with_changes(view, counted) if counted else view
+
+    def claim_archiving(self) -> bool:
+        """Return whether a task should be sent, because events are due for the archive and few tasks wait."""
+        is_due = any(ledger.due_for_archive(self._archived_until()) for ledger in self._archived.values())
+        return is_due and self._broker.queue_length("archive") < 3
+
+    def archive_events(self) -> None:
+        """Move some thousands of each pool's older events to the archive."""
+        for ledger in self._archived.values():
+            for _ in range(_BATCHES_IN_A_TASK):
+                if not (batch := ledger.due_for_archive(self._archived_until())):
+                    break
+                ledger.move_to_archive(batch)
+
+    def archived_keys(self) -> Iterator[SavedKey]:
+        for stream, ledger in self._archived.items():
+            yield SavedKey(
+                stream, "stream", ((entry.encode(), {b"e": data}) for entry, data in ledger.stored_events())
+            )
+
+    def restore_archived(self, keys: Sequence[SavedKey]) -> None:
+        for stream, _, entries in keys:
+            self._archived[stream].restore_archived(
+                [(entry.decode(), fields[b"e"]) for entry, fields in entries]
+            )
 
     def audit_match(self, match: Match) -> Iterator[str]:
         pool = self._pool_of(match)
@@ -98,6 +146,9 @@ class RatingService(MatchObserver, FeedConsumer):
 
     def rebuild(self) -> list[Finding]:
         return [finding for pool in self.pools.values() for finding in pool.ledger.rebuild()]
+
+    def _archived_until(self) -> int:
+        return self._store.estimate_now() - self._after_ms
 
     def _audit_events(self, pool: Pool) -> Iterator[Finding]:
         """Check that each change starts from the one before, and has a match behind it."""

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from wye.ratings import model as rating
 from wye.ratings.model import BOARD, FACTS, STANDINGS, Point, Rated, Standing
+from wye.storage.archive import Archive
 from wye.storage.ledger import Layout, Ledger
+from wye.storage.ledger_archive import LedgerArchive
 from wye.storage.store import Store
 
 _LAYOUT: Layout[rating.Event] = Layout(rating.Event, rating.evolve, (STANDINGS, FACTS), FACTS, BOARD)
 
 
 class Pool:
-    def __init__(self, store: Store, name: str) -> None:
-        self._store, self.ledger = store, Ledger(store, f"pool:{name}", _LAYOUT)
+    def __init__(self, store: Store, archive: Archive, name: str) -> None:
+        older = LedgerArchive(archive, f"pool:{name}") if archive.exists else None
+        self._store, self.ledger = store, Ledger(store, f"pool:{name}", _LAYOUT, older)
 
     def counted(self, match_id: str) -> Rated | None:
         return self.ledger.read().get(FACTS, f"m:{match_id}", Rated)

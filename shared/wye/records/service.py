@@ -1,25 +1,21 @@
-"""Exporting a server's matches as records, and importing games into it."""
+"""Exporting a server's matches, as records or as a table of results."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from wye.core.ids import new_id
+from wye.history.model.search import Search
 from wye.history.service import HistoryService
 from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model.match import Step
-from wye.matches.model.view import View, is_listed_for
-from wye.matches.service.executor import Executor
-from wye.matches.service.queries import MatchQueries
+from wye.matches.model.view import View
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
-from wye.records import export, importers, text
+from wye.records import export, results, text
 from wye.records.export import Record
 from wye.records.keys import Key, KeyFile, PublicKey
-from wye.records.reading import read_options
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import Store
 
-IMPORTS = RateLimit("imports", each="1000/hour", address="3000/hour")
 DOWNLOADS = RateLimit("downloads of all a player's records", each="60/hour", address="300/hour")
 
 
@@ -31,14 +27,12 @@ class RecordService:
         store: Store,
         limiter: RateLimiter,
         log: MatchLog,
-        executor: Executor,
-        queries: MatchQueries,
         players: PlayerDirectory,
         history: HistoryService,
         key_file: str,
     ) -> None:
-        self._store, self._limiter, self._log, self._executor = store, limiter, log, executor
-        self._queries, self._players, self._history, self._key_file = queries, players, history, key_file
+        self._store, self._limiter, self._log = store, limiter, log
+        self._players, self._history, self._key_file = players, history, key_file
 
     def record(self, match_id: str) -> Record:
         return self._signed(self._log.history(match_id), KeyFile(self._key_file).signing_key())
@@ -47,28 +41,25 @@ class RecordService:
         steps = self._log.history(match_id)
         return text.write(steps, self._players.find(steps[-1].after.players))
 
-    def records_of(self, caller: Caller, player_id: str) -> Iterator[Record]:
-        """Check the request now, and return an iterator over the player's records that the caller may see."""
+    def records(self, search: Search, status: str | None = None) -> Iterator[Record]:
+        """Check the search and the key now, and return an iterator over the records of the matches found."""
+        key, views = KeyFile(self._key_file).signing_key(), self._history.find_all(search, status)
+        return (self._signed(steps, key) for steps in self._histories(views))
+
+    def results(self, search: Search, status: str | None = None) -> Iterator[str]:
+        """Check the search now, and return an iterator over the lines of a CSV file of the matches found."""
+        return results.lines(self._history.find_all(search, status))
+
+    def charge_for_download(self, caller: Caller) -> None:
         self._limiter.hit(DOWNLOADS, caller.id, caller.address)
-        key = KeyFile(self._key_file).signing_key()
-        self._players.get(player_id)
-        return (self._signed(steps, key) for steps in self._histories(player_id, caller.id))
 
     def published_keys(self) -> list[PublicKey]:
         return KeyFile(self._key_file).published()
 
-    def import_match(self, caller: Caller, file: bytes, game: str | None, options: str) -> View:
-        self._limiter.hit(IMPORTS, caller.id, caller.address)
-        imported, match_id = importers.read(file, game, read_options(options)), caller.request_id or new_id()
-        match = self._executor.create(match_id, lambda secret: imported.events(match_id, secret, caller.id))
-        return self._queries.reply_to(caller.me, match)
-
-    def _histories(self, player_id: str, viewer: str | None) -> Iterator[list[Step]]:
-        for match_id in self._history.match_ids_of(player_id, active=False):
+    def _histories(self, views: Iterable[View]) -> Iterator[list[Step]]:
+        for view in views:
             with contextlib.suppress(*UNAVAILABLE):
-                steps = self._log.history(match_id)
-                if is_listed_for(viewer, steps[-1].after.setup.private, steps[-1].after.players):
-                    yield steps
+                yield self._log.history(view.id)
 
     def _signed(self, steps: list[Step], key: Key) -> Record:
         players = self._players.find(steps[-1].after.players)

@@ -11,8 +11,13 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, RedisClusterException
 from redis.retry import Retry
 
-STORE_FAULTS = (redis.RedisError, RedisClusterException)
-"""What is raised when the store is down, full, read-only or not replicating."""
+
+class ArchiveUnavailable(Exception):
+    """The SQL archive is down, full, or not the one that belongs to the store."""
+
+
+STORE_FAULTS = (redis.RedisError, RedisClusterException, ArchiveUnavailable)
+"""What is raised when the store or its archive is down, full, read-only or not replicating."""
 
 TIMEOUT_SECONDS = 5
 _MAX_CONNECTIONS = 64

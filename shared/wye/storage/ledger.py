@@ -2,6 +2,7 @@
 
 A decision reads the tables, and is stored only if all that it read still holds, so decisions about
 different players do not contend. The field `@` marks a table as complete: one that lacks it is rebuilt.
+Older events can move to the archive, with the values that they wrote once. The last event always stays too.
 """
 
 import re
@@ -15,20 +16,21 @@ from wye.core.refusals import Conflict
 from wye.core.services import Finding
 from wye.core.tables import Tables
 from wye.storage.connection import Script
+from wye.storage.ledger_archive import LedgerArchive, Stored
 from wye.storage.store import Store
+from wye.storage.transaction import Cell, Split, Transaction, encode
 
-Cell = tuple[str, str]
-"""A table and a key in it."""
 _Event = TypeVar("_Event")
 _Value = TypeVar("_Value")
 
 _COMPLETE = "@"
+_MOVED = "@moved"
+"""A field of the table that is written once: the id of the last event that has moved to the archive."""
 UNREADABLE = (msgspec.DecodeError, KeyError)
 """What reading a damaged event of a stream raises."""
 _ATTEMPTS = 50
 _BATCH = 500
-_COMMIT = Script(__file__, "commit")
-_encode = msgspec.msgpack.Encoder(order="deterministic").encode
+_COMMIT, _MOVE = Script(__file__, "commit"), Script(__file__, "move")
 
 
 @dataclass(frozen=True)
@@ -42,32 +44,12 @@ class Layout(Generic[_Event]):
     """A table of whole numbers, kept in order."""
 
 
-class Transaction:
-    """`Tables` that note what was read and written. A cell that is not yet held comes from `fetch`."""
-
-    def __init__(self, fetch: Callable[[Sequence[Cell]], list[bytes | None]] | None) -> None:
-        self._fetch = fetch
-        self.read: dict[Cell, bytes | None] = {}
-        self.written: dict[Cell, bytes | None] = {}
-
-    def load(self, cells: Iterable[Cell]) -> None:
-        """Fetch in one round trip what is about to be read."""
-        if self._fetch and (wanted := [cell for cell in cells if cell not in self.read]):
-            self.read.update(zip(wanted, self._fetch(wanted), strict=True))
-
-    def get(self, table: str, key: str, kind: type[_Value]) -> _Value | None:
-        if (table, key) not in self.written:
-            self.load([(table, key)])
-        value = self.written.get((table, key), self.read.get((table, key)))
-        return None if value is None else msgspec.msgpack.decode(value, type=kind)
-
-    def put(self, table: str, key: str, value: object) -> None:
-        self.written[table, key] = None if value is None else _encode(value)
-
-
 class Ledger(Generic[_Event]):
-    def __init__(self, store: Store, name: str, layout: Layout[_Event]) -> None:
-        self._store, self._name, self._layout = store, name, layout
+    def __init__(
+        self, store: Store, name: str, layout: Layout[_Event], archive: LedgerArchive | None = None
+    ) -> None:
+        self._store, self._name, self._layout, self._archive = store, name, layout, archive
+        self._once = layout.written_once or ""
         self._tables = [*layout.hashes, *filter(None, [layout.ranked])]
         self._decoder: msgspec.msgpack.Decoder[_Event] = msgspec.msgpack.Decoder(layout.event)
         self.stream = self.key("events")
@@ -94,13 +76,19 @@ class Ledger(Generic[_Event]):
         If `decide` is a generator, it sees the effect of each event that it has yielded.
         """
         for _ in range(_ATTEMPTS):
-            transaction, events = self.read(cells), []
+            # A value that moves after it was looked for must not pass for one that is still missing.
+            transaction, events = self.read([(self._once, _MOVED), *cells] if self._archive else cells), []
             for event in decide(transaction):
                 self._layout.evolve(transaction, event)
                 events.append(event)
             if not events:
                 return []
-            outcome = self._commit("", transaction.read, transaction.written, events)
+            checks = {
+                cell: value
+                for cell, value in transaction.read.items()
+                if not (value and self._can_move(cell))
+            }
+            outcome = self._commit("", checks, transaction.written, events)
             if outcome == b"done":
                 return events
             if outcome == b"wiped":
@@ -116,9 +104,33 @@ class Ledger(Generic[_Event]):
         return list(map(msgspec.msgpack.Decoder(kind).decode, stored.values()))
 
     def events(self, after: str = "0-0", until: str = "+") -> list[tuple[str, _Event]]:
-        """Return the next batch of events after an id, with their own ids."""
-        entries = self._store.client.xrange(self.stream, f"({after}", until, _BATCH)
-        return [(entry.decode(), self._decoder.decode(fields[b"e"])) for entry, fields in entries]
+        """Return the next batch of events after an id, with their ids. `until` bounds only the store's."""
+        return [(entry, self._decoder.decode(data)) for entry, data in self._next(after, until)[0]]
+
+    def stored_events(self) -> Iterator[Stored]:
+        """Yield every event without decoding it."""
+        after = "0-0"
+        while batch := self._next(after)[0]:
+            yield from batch
+            after = batch[-1][0]
+
+    def due_for_archive(self, until: int) -> list[Stored]:
+        """Return a batch of the events that were stored by that time and have not moved."""
+        moved = self._store.client.hget(self.key(self._once), _MOVED) or b"0-0"
+        return self._in_store(moved.decode(), str(until))
+
+    def move_to_archive(self, batch: Sequence[Stored]) -> None:
+        """Copy the oldest events and what they wrote once, and then delete both from the store."""
+        assert self._archive
+        facts, table = self._replayed(Transaction(None), batch), self.key(self._once)
+        self._archive.add(batch, {key: value for (_, key), value in facts.items()})
+        arguments = [_MOVED, batch[-1][0], *(key for _, key in facts)]
+        self._store.run(_MOVE, [self.stream, table], arguments)
+
+    def restore_archived(self, batch: Sequence[Stored]) -> None:
+        """Put events from a backup into the archive. A repair derives the rest."""
+        assert self._archive
+        self._archive.add(batch, {})
 
     def audit(self) -> list[Finding]:
         """Report each cell that differs from a replay of the stream."""
@@ -149,16 +161,18 @@ class Ledger(Generic[_Event]):
 
         def catch_up() -> None:
             nonlocal tip
-            while batch := self.events(tip):
-                facts = Transaction(None)
-                for _, event in batch:
-                    self._layout.evolve(_Split(replay, facts, self._layout.written_once), event)
-                tip, fixes = batch[-1][0], self._differing(facts.written)
+            while (found := self._next(tip))[0]:
+                batch, is_archived = found
+                tip, fixes = batch[-1][0], self._differing(self._replayed(replay, batch))
                 wrong.update(fixes)
                 if repair and fixes:
-                    mapping = {key: value for (_, key), value in fixes.items()}
-                    self._store.client.hset(self.key(str(self._layout.written_once)), mapping=mapping)
+                    self._fix_facts({key: value for (_, key), value in fixes.items()}, is_archived)
 
+        last = self._archive.last_event() if self._archive else None
+        if last and not self._store.client.exists(self.stream):
+            if not repair:
+                return [("events", last[0])]
+            self._store.client.xadd(self.stream, {"e": last[1]}, last[0])
         catch_up()
         cells = list({*self._stored_cells(), *replay.written})
         for start in range(0, len(cells), _BATCH):
@@ -174,6 +188,33 @@ class Ledger(Generic[_Event]):
         for table in self._layout.hashes if repair else ():
             self._store.client.hset(self.key(table), _COMPLETE, 1)
         return sorted(wrong)
+
+    def _next(self, after: str, until: str = "+") -> tuple[list[Stored], bool]:
+        """Return the next batch of events, and whether it comes from the archive."""
+        in_store = self._in_store(after, until)
+        archived = self._archive.events_after(after, _BATCH) if self._archive else []
+        return archived or in_store, bool(archived)
+
+    def _in_store(self, after: str, until: str) -> list[Stored]:
+        entries = self._store.durably(self.stream, "XRANGE", self.stream, f"({after}", until, "COUNT", _BATCH)
+        return [(entry.decode(), fields[b"e"]) for entry, fields in entries]
+
+    def _replayed(self, state: Transaction, batch: Sequence[Stored]) -> dict[Cell, bytes | None]:
+        """Fold events into `state`, but for what they write once, which is returned."""
+        facts = Transaction(None)
+        for _, data in batch:
+            self._layout.evolve(Split(state, facts, self._once), self._decoder.decode(data))
+        return facts.written
+
+    def _fix_facts(self, values: dict[str, bytes | None], is_archived: bool) -> None:
+        if self._archive and is_archived:
+            self._archive.add([], values)
+            self._store.client.hdel(self.key(self._once), *values)
+        else:
+            self._store.client.hset(self.key(self._once), mapping=values)
+
+    def _can_move(self, cell: Cell) -> bool:
+        return cell[0] == self._once and cell[1] != _MOVED
 
     def _stored_cells(self) -> Iterator[Cell]:
         client = self._store.client
@@ -196,7 +237,12 @@ class Ledger(Generic[_Event]):
                 for table, key in cells
             ]
         )
-        return [_encode(int(value)) if isinstance(value, float) else value for value in replies]
+        values = [encode(int(value)) if isinstance(value, float) else value for value in replies]
+        missing = [
+            cell[1] for cell, value in zip(cells, values, strict=True) if not value and self._can_move(cell)
+        ]
+        moved = self._archive.values(missing) if self._archive and missing else {}
+        return [value or moved.get(key) for (_, key), value in zip(cells, values, strict=True)]
 
     def _commit(
         self,
@@ -220,15 +266,5 @@ class Ledger(Generic[_Event]):
                     else ["HSET", index, key, value]
                 )
         keys = [self.stream, *map(self.key, self._tables)]
-        outcome: bytes = self._store.run(_COMMIT, keys, [*args, *map(_encode, events)])
+        outcome: bytes = self._store.run(_COMMIT, keys, [*args, *map(encode, events)])
         return outcome
-
-
-class _Split:
-    """Keeps what is written once out of a replay, so that its memory does not grow with the stream."""
-
-    def __init__(self, state: Transaction, facts: Transaction, written_once: str | None) -> None:
-        self.get, self._state, self._facts, self._written_once = state.get, state, facts, written_once
-
-    def put(self, table: str, key: str, value: object) -> None:
-        (self._facts if table == self._written_once else self._state).put(table, key, value)

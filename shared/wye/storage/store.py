@@ -11,9 +11,11 @@ from wye.core.clock import WallClock
 from wye.storage.connection import STORE_FAULTS, Client, Script
 from wye.storage.fast_connection import Command, FastConnection, pipelined
 
-LAYOUT = 1
+LAYOUT = 2
 """The version of the keys and encodings."""
 META = "wye:meta"
+MATCH_KEY = r"wye:\{p\d+\}:"
+"""A regular expression for the start of any key in a partition."""
 SWAP = Script(__file__, "swap")
 _BATCH = 1000
 _BARRIERS = [f"wye:{{b{tag}}}:barrier" for tag in range(4096)]
@@ -49,6 +51,8 @@ class Store:
         layout, self.partitions = map(int, client.hmget(META, "layout", "partitions"))
         if layout > LAYOUT:
             raise UnfitStore("The store was written by a newer Wye. Upgrade this one.")
+        if layout < LAYOUT:
+            client.hset(META, "layout", LAYOUT)  # An older Wye would take archived matches for unknown ones.
         every = list(range(self.partitions))
         self.groups = [[partition] for partition in every] if self.clustered else [every]
         """Partitions whose keys one command may touch together."""
@@ -121,6 +125,12 @@ class Store:
         if not self.replica_wait:
             return script.run(self.fast, keys, args)
         return self.durably(keys[0], "EVAL", script.source, len(keys), *keys, *args)
+
+    def run_all(self, script: Script, calls: Sequence[tuple[list[str], list[Any]]]) -> list[Any]:
+        """Run a script once for each list of keys and arguments, in one round trip where that can be."""
+        if self.clustered or self.replica_wait:
+            return [self.run(script, keys, args) for keys, args in calls]
+        return self.fast.send([("EVAL", script.source, len(keys), *keys, *args) for keys, args in calls])
 
     def durably(self, key: str, *command: Any) -> Any:
         """Run a command on `key`, and return only when the replicas hold all that it wrote or saw."""

@@ -12,6 +12,7 @@ from wye.matches.model.match import Match, Status, Step
 from wye.players.model import Player
 
 Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's clock.")]
+TIME_DIGITS = 13
 
 
 class SeatView(Struct, frozen=True):
@@ -65,6 +66,7 @@ class View(Struct, frozen=True):
     takeback_agreed: Annotated[list[int], Meta(description="The seats that have agreed to it so far.")]
     can_take_back: Annotated[bool, Meta(description="Whether the viewer may ask for a takeback now.")]
     paused: bool
+    void: Annotated[bool, Meta(description="Whether an operator has voided the match.")]
     rated: bool
     unrated_reason: str | None
     unrated_detail: str | None
@@ -130,6 +132,15 @@ class Projection(Struct, frozen=True, array_like=True):
         return replace(view, legal_actions=self.legal_actions, forced_action=self.forced_action)
 
 
+def position(created_at: int, match_id: str) -> str:
+    """Return a match's place in any list. Positions sort by age as plain text, so one is also a cursor."""
+    return f"{created_at:0{TIME_DIGITS}}{match_id}"
+
+
+def match_id_at(position: str) -> str:
+    return position[TIME_DIGITS:]
+
+
 def is_listed_for(viewer: str | None, private: bool, players: Sequence[str | None]) -> bool:
     """Return whether a list may show a match to a viewer. A private one is only for those who are in it."""
     return not private or (viewer is not None and viewer in players)
@@ -189,6 +200,7 @@ def _public_view(match: Match) -> View:
         takeback_agreed=sorted(offer.agreed) if offer else [],
         can_take_back=False,
         paused=match.paused,
+        void=match.void,
         rated=unrated is None,
         unrated_reason=unrated,
         unrated_detail=result.UNRATED[unrated] if unrated else None,

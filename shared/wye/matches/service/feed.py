@@ -1,12 +1,13 @@
 """Delivers the lifecycle feed to its consumers, at least once each."""
 
+import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 
 from wye.core.refusals import Conflict
 from wye.core.services import Feature, Finding, Services
 from wye.matches.hooks import FeedConsumer
-from wye.matches.log import MatchLog
+from wye.matches.log import MatchLog, UnknownMatch
 from wye.matches.store.feed import Feed, FeedEntry
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.store import Store
@@ -45,7 +46,8 @@ class FeedService(Feature):
         """Have a consumer act on entries. Each is acknowledged only once its effect is stored."""
         for entry in entries:
             try:
-                self.consumers[name].consume(self._log.load(entry.match))
+                with contextlib.suppress(UnknownMatch):  # It has been deleted or set aside.
+                    self.consumers[name].consume(self._log.load(entry.match))
             except STORE_FAULTS:
                 raise
             except Exception as error:

@@ -26,13 +26,14 @@ class Projector:
     def __init__(
         self,
         store: Store,
+        views: ViewStore,
         log: MatchLog,
         queries: MatchQueries,
         ai: AiSeats,
         timings: Timings,
         services: Services,
     ) -> None:
-        self._store, self._outbox, self._views = store, Outbox(store), ViewStore(store)
+        self._store, self._outbox, self._views = store, Outbox(store), views
         self._log, self._queries, self._ai, self._timings, self._services = (
             log,
             queries,

@@ -30,9 +30,15 @@ class MatchQueries:
     """How long a query waits for a version that the match has not reached."""
 
     def __init__(
-        self, store: Store, log: MatchLog, pubsub: PubSub, players: PlayerDirectory, services: Services
+        self,
+        store: Store,
+        views: ViewStore,
+        log: MatchLog,
+        pubsub: PubSub,
+        players: PlayerDirectory,
+        services: Services,
     ) -> None:
-        self._clock, self._views = store.clock, ViewStore(store)
+        self._clock, self._views = store.clock, views
         self._log, self._pubsub, self._players, self._services = log, pubsub, players, services
 
     def view(self, match_id: str, viewer: str | None, min_version: int = 0, ply: int | None = None) -> View:

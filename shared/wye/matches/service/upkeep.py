@@ -13,7 +13,7 @@ from wye.matches.store.aside import AsideLogs
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
 from wye.matches.store.views import ViewStore
-from wye.storage.store import Store
+from wye.storage.store import MATCH_KEY, Store
 
 _DISPOSABLE = (
     keys.OUTBOX,
@@ -26,10 +26,12 @@ _DISPOSABLE = (
 
 
 class MatchUpkeep(Feature):
-    disposable_keys = tuple(rf"wye:\{{p\d+\}}:{name}" for name in _DISPOSABLE)
+    disposable_keys = tuple(MATCH_KEY + name for name in _DISPOSABLE)
 
-    def __init__(self, store: Store, log: MatchLog, queries: MatchQueries, projector: Projector) -> None:
-        self._outbox, self._schedule, self._views = Outbox(store), Schedule(store), ViewStore(store)
+    def __init__(
+        self, store: Store, views: ViewStore, log: MatchLog, queries: MatchQueries, projector: Projector
+    ) -> None:
+        self._outbox, self._schedule, self._views = Outbox(store), Schedule(store), views
         self._aside = AsideLogs(store)
         self._log, self._queries, self._projector = log, queries, projector
 

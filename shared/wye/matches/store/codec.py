@@ -57,7 +57,7 @@ def unpack(data: bytes) -> tuple[int, list[ev.Event]]:
 
 def tip(match: Match | None) -> tuple[str, bytes]:
     """Return the id and the check of the entry that ends with this version of the match."""
-    return (f"{match.version}-0", _check(match.head)) if match else ("0-0", b"")
+    return (f"{match.version}-0", check_of(match.head)) if match else ("0-0", b"")
 
 
 def entry(steps: Sequence[Step]) -> Entry:
@@ -67,7 +67,7 @@ def entry(steps: Sequence[Step]) -> Entry:
 
 
 def is_tip(entry: Entry, version: int, head: str) -> bool:
-    return entry[0] == b"%d-0" % version and entry[1].get(b"h") == _check(head)
+    return entry[0] == b"%d-0" % version and entry[1].get(b"h") == check_of(head)
 
 
 def _row(event: ev.Event) -> list[object]:
@@ -79,6 +79,6 @@ def _row(event: ev.Event) -> list[object]:
     return row
 
 
-def _check(head: str) -> bytes:
+def check_of(head: str) -> bytes:
     """Return the part of a head that is stored with each command, to notice damage and failovers."""
     return bytes.fromhex(head[:16])

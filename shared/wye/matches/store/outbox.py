@@ -34,6 +34,11 @@ class Outbox:
         key = self._group.key(self._store.partition_of(match_id))
         return any(fields[b"m"] == match_id.encode() for _, fields in self._store.scan_stream(key))
 
+    def matches(self) -> set[str]:
+        """Return every match that has a command which has yet to be projected."""
+        streams = (self._store.scan_stream(self._group.key(one)) for one in range(self._store.partitions))
+        return {fields[b"m"].decode() for stream in streams for _, fields in stream}
+
     def oldest(self) -> int | None:
         """Return when the oldest command that has yet to be projected was stored."""
         return self._store.oldest_entry(OUTBOX)

@@ -9,9 +9,11 @@ import msgspec
 from wye.matches.model.match import Match
 from wye.matches.model.view import Projection
 from wye.matches.store.announcements import MatchUpdate, match_channel, player_channel
+from wye.matches.store.archived_logs import ArchivedLogs, Summary
 from wye.matches.store.codec import is_tip, tip
 from wye.matches.store.keys import log_key
-from wye.matches.store.redis_log import read_tip
+from wye.matches.store.stored_log import read_tip
+from wye.storage.archive import Archive
 from wye.storage.connection import Script
 from wye.storage.fast_connection import Command
 from wye.storage.store import Store
@@ -31,16 +33,23 @@ class StoredView(NamedTuple):
 
 
 class ViewStore:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, archive: Archive) -> None:
+        self._store, self._archived = store, ArchivedLogs(store, archive)
 
     def read(self, match_ids: Sequence[str]) -> list[StoredView]:
-        """Read projections, and compare each with the end of its log, in one round trip."""
+        """Read projections, and compare each with the end of its log."""
         commands: list[Command] = []
         for match_id in match_ids:
             commands += [("GET", self._key(match_id)), read_tip(self._store, match_id)]
         replies = self._store.fast.send(commands)
-        return list(map(_checked, replies[::2], replies[1::2]))
+        views = list(map(_checked, replies[::2], replies[1::2]))
+        if not (gone := [one for one, last in zip(match_ids, replies[1::2], strict=True) if not last]):
+            return views
+        found = self._archived.summaries(list(self._archived.moved(gone)))
+        return [
+            _archived(found[one]) if one in found else view
+            for one, view in zip(match_ids, views, strict=True)
+        ]
 
     def add(self, projection: Projection) -> None:
         """Store a projection, unless the match has one already."""
@@ -69,6 +78,18 @@ class ViewStore:
 
     def _key(self, match_id: str) -> str:
         return self._store.match_key(match_id, "view")
+
+
+def pack_for_archive(projection: Projection) -> bytes:
+    return zlib.compress(_pack(projection), 1)
+
+
+def _archived(summary: Summary) -> StoredView:
+    try:
+        stored = zlib.decompress(summary.view or b"")
+    except zlib.error:
+        stored = b""
+    return _checked(stored, [summary.last_entry])
 
 
 def _checked(stored: bytes | None, last: Any) -> StoredView:

@@ -1,4 +1,7 @@
-"""Matches' logs in Redis: one stream a match, and one entry a command, with the version as its id."""
+"""Matches' logs: one stream a match, and one entry a command, with the version as its id.
+
+Every read looks in the store first and in the archive second, so that a log in transit is never missed.
+"""
 
 import contextlib
 import threading
@@ -6,26 +9,41 @@ from collections.abc import Iterator, Sequence
 
 from cachetools import LRUCache
 
+from wye.core.ids import is_id
 from wye.matches.log import UNAVAILABLE, BrokenLog, CaughtUp, MatchLog, UnknownMatch
 from wye.matches.model import events as ev
 from wye.matches.model import lifecycle
 from wye.matches.model.match import Match, Step, walk
 from wye.matches.store import codec
+from wye.matches.store.archived_logs import ArchivedLogs, version_of
 from wye.matches.store.codec import Entry, is_tip, tip
-from wye.matches.store.keys import DEADLINES, FEED, OUTBOX, PENDING_AI_MOVES, log_key, partition_keys
+from wye.matches.store.keys import (
+    ARCHIVED,
+    DEADLINES,
+    FEED,
+    OUTBOX,
+    PENDING_AI_MOVES,
+    TO_ARCHIVE,
+    log_key,
+    partition_keys,
+)
 from wye.matches.store.schedule import scores
-from wye.storage.connection import Script
+from wye.storage.archive import Archive
+from wye.storage.connection import ArchiveUnavailable, Script
 from wye.storage.fast_connection import Command
 from wye.storage.idempotency import REQUEST_SECONDS
 from wye.storage.store import Store
 
 _CACHED_MATCHES = 20_000
-_APPEND = Script(__file__, "append")
+_APPEND, _PUT_BACK = Script(__file__, "append"), Script(__file__, "put_back")
+_APPENDED, _IN_ARCHIVE = 1, -1
+_BACK_FOR_MS = 5000
+"""How long a log that is brought back from the archive waits for the command that needs it."""
 
 
-class RedisMatchLog(MatchLog):
-    def __init__(self, store: Store) -> None:
-        self._store = store
+class StoredMatchLog(MatchLog):
+    def __init__(self, store: Store, archive: Archive) -> None:
+        self._store, self.archived = store, ArchivedLogs(store, archive)
         self._cache: LRUCache[str, Match] = LRUCache(_CACHED_MATCHES)
         self._lock = threading.Lock()
 
@@ -33,7 +51,7 @@ class RedisMatchLog(MatchLog):
         store, before, match = self._store, steps[0].before, steps[-1].after
         keys = [
             log_key(store, match.id),
-            *partition_keys(store, match.id, OUTBOX, FEED, DEADLINES, PENDING_AI_MOVES),
+            *partition_keys(store, match.id, OUTBOX, FEED, DEADLINES, PENDING_AI_MOVES, ARCHIVED),
         ]
         keys += [self._request_key(match.id, request)] if request else []
         args: list[object] = [
@@ -43,10 +61,14 @@ class RedisMatchLog(MatchLog):
             codec.pack(match.at, [step.event for step in steps]),
         ]
         args += [int(lifecycle.changes_seats_or_status(steps)), " ".join(lifecycle.milestones(steps))]
-        appended = bool(store.run(_APPEND, keys, [*args, *scores(match), REQUEST_SECONDS]))
-        if appended:
+        args += [*scores(match), REQUEST_SECONDS]
+        outcome = store.run(_APPEND, keys, args)
+        if outcome == _IN_ARCHIVE and before:
+            self._bring_back(match.id)
+            outcome = store.run(_APPEND, keys, args)
+        if outcome == _APPENDED:
             self._remember(match)
-        return appended
+        return bool(outcome == _APPENDED)
 
     def load(self, match_id: str) -> Match:
         known = self.cached(match_id)
@@ -63,15 +85,15 @@ class RedisMatchLog(MatchLog):
         for match_id, match, entries in zip(match_ids, known, replies, strict=True):
             try:
                 results.append(self._fold(match_id, match, entries))
-            except UNAVAILABLE as error:
+            except (*UNAVAILABLE, ArchiveUnavailable) as error:
                 results.append(error)
         return results
 
     def history(self, match_id: str) -> list[Step]:
-        return replay(match_id, None, self._read(match_id, None))
+        return replay(match_id, None, self.entries(match_id))
 
     def commands(self, match_id: str) -> Iterator[tuple[int, list[ev.Event]]]:
-        if not (entries := self._read(match_id, None)):
+        if not (entries := self.entries(match_id)):
             raise UnknownMatch
         version = 1
         for _, fields in entries:
@@ -86,24 +108,65 @@ class RedisMatchLog(MatchLog):
         replies = self._store.fast.send([(*self._range(one, None), "COUNT", 1) for one in match_ids])
         found = {}
         for match_id, entries in zip(match_ids, replies, strict=True):
-            with contextlib.suppress(*codec.UNREADABLE):
-                if isinstance(first := codec.unpack(entries[0][1][b"e"])[1][0], ev.Created):
+            with contextlib.suppress(*codec.UNREADABLE, BrokenLog):
+                _, fields = (entries or self.archived.entries(match_id))[0]
+                if isinstance(first := codec.unpack(fields[b"e"])[1][0], ev.Created):
                     found[match_id] = first
         return found
 
     def ends_with(self, match_id: str, version: int, head: str) -> bool:
         last = self._store.fast.execute_command(*read_tip(self._store, match_id))
+        last = last or [
+            one.last_entry for one in self.archived.summaries(list(self.archived.moved([match_id]))).values()
+        ]
         return bool(last) and is_tip(last[0], version, head)
 
     def carried_out(self, match_id: str, request: str) -> bool:
         return bool(self._store.client.exists(self._request_key(match_id, request)))
 
     def exists(self, match_id: str) -> bool:
-        return bool(self._store.client.exists(self._store.match_key(match_id, "log")))
+        return is_id(match_id) and (self.is_in_store(match_id) or bool(self.archived.moved([match_id])))
 
     def match_ids(self) -> Iterator[str]:
+        seen: set[str] = set()  # With an archive the store holds few matches, and any of them may move.
+        for match_id in self.ids_in_store():
+            seen.update([match_id] if self.archived.exists else ())
+            yield match_id
+        for match_ids in self.archived.match_ids():
+            yield from (one for one in match_ids if one not in seen)
+
+    def has_moved(self, match_id: str) -> bool:
+        return (
+            self.archived.exists and not self.is_in_store(match_id) and bool(self.archived.moved([match_id]))
+        )
+
+    def is_in_store(self, match_id: str) -> bool:
+        return bool(self._store.fast.execute_command("EXISTS", log_key(self._store, match_id)))
+
+    def entries(self, match_id: str) -> list[Entry]:
+        """Return a log as it is stored, wherever it lies."""
+        return self._read(match_id, None) or self.archived.entries(match_id)
+
+    def read_from_store(self, match_ids: Sequence[str]) -> list[list[Entry]]:
+        return self._store.all_durably([self._range(one, None) for one in match_ids])
+
+    def delete_from_store(self, match_ids: Sequence[str]) -> None:
+        """Make the store forget matches: their logs, their views, and that they were archived."""
+        store = self._store
+        commands: list[Command] = [
+            ("DEL", store.match_key(one, kind)) for one in match_ids for kind in ("log", "view")
+        ]
+        store.all_durably([*commands, *(("HDEL", self.archived.index_key(one), one) for one in match_ids)])
+
+    def ids_in_store(self) -> Iterator[str]:
         for key in self._store.client.scan_iter("wye:{p*}:log:*", count=1000):
             yield key.rpartition(b":")[2].decode()
+
+    def _bring_back(self, match_id: str) -> None:
+        """Put an archived log into the store again, so that it can grow. The archive keeps its copy."""
+        if entries := self.archived.entries(match_id):
+            due = self._store.estimate_now() + _BACK_FOR_MS
+            put_back(self._store, match_id, entries, version_of(entries[-1]), due)
 
     def _request_key(self, match_id: str, request: str) -> str:
         return f"{self._store.match_key(match_id, 'done')}:{request}"
@@ -125,13 +188,26 @@ class RedisMatchLog(MatchLog):
             # A failover can give a version to another event, and then the cache is worthless.
             with self._lock:
                 self._cache.pop(match_id, None)
-            steps = self.history(match_id) if known else replay(match_id, None, entries)
+            steps = replay(match_id, None, entries) if entries and not known else self.history(match_id)
         self._remember(steps[-1].after)
         return steps[-1].after, steps
 
     def _remember(self, match: Match) -> None:
         with self._lock:
             self._cache[match.id] = match
+
+
+def put_back(
+    store: Store,
+    match_id: str,
+    entries: Sequence[Entry],
+    archived_at: int | None = None,
+    due: int | None = None,
+) -> bool:
+    """Store a whole log, unless the match has one, or was archived at another version than `archived_at`."""
+    keys = [log_key(store, match_id), *partition_keys(store, match_id, ARCHIVED, TO_ARCHIVE)]
+    parts = [part for entry, fields in entries for part in (entry, fields[b"h"], fields[b"e"])]
+    return bool(store.run(_PUT_BACK, keys, [match_id, archived_at or "", due or "", *parts]))
 
 
 def read_tip(store: Store, match_id: str) -> Command:

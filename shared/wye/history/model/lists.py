@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wye.matches.model.match import Match
+from wye.matches.model.view import TIME_DIGITS
 
 PUBLIC_STATUSES = ("waiting", "playing", "finished")
 CURSOR_PATTERN = r"[0-9]{13}[a-z2-7]{16}"
-_TIME_DIGITS = 13
 _LOWEST_ID = "2" * 16
 
 
@@ -23,15 +23,6 @@ class PlayerList(NamedTuple):
 
 
 List = PublicList | PlayerList
-
-
-def position(created_at: int, match_id: str) -> str:
-    """Return a match's place in any list. Positions sort by age as plain text, so one is also a cursor."""
-    return f"{created_at:0{_TIME_DIGITS}}{match_id}"
-
-
-def match_id_at(position: str) -> str:
-    return position[_TIME_DIGITS:]
 
 
 def memberships(match: Match) -> dict[List, bool]:
@@ -50,7 +41,7 @@ def memberships(match: Match) -> dict[List, bool]:
 def page(
     entries: Iterable[tuple[str, bool]], cursor: str | None, limit: int, max_hidden: int
 ) -> tuple[list[str], str | None]:
-    """Take a page of match ids from positions and whether each is visible. Also returns the next cursor.
+    """Take a page from positions and whether each is visible. Also returns the next cursor.
 
     Neither depends on the id of a hidden match. If they did, a stranger could find that id by trying
     cursors just above and below it. Past `max_hidden` hidden matches, the page ends between two milliseconds.
@@ -58,7 +49,7 @@ def page(
     shown: list[str] = []
     hidden, previous_time, following = 0, "", None
     for position, is_visible in entries:
-        time = position[:_TIME_DIGITS]
+        time = position[:TIME_DIGITS]
         if is_visible and len(shown) == limit:
             following = shown[-1]
             break
@@ -70,4 +61,14 @@ def page(
                 break
             hidden += 1
         previous_time = time
-    return list(map(match_id_at, shown)), following
+    return shown, following
+
+
+def merge(
+    in_store: tuple[list[str], str | None], archived: list[str], limit: int
+) -> tuple[list[str], str | None]:
+    """Join a page from the store with up to `limit` + 1 positions from the archive."""
+    shown, following = in_store
+    # Past the store's own cursor there may be matches that it has not looked at.
+    both = sorted((one for one in {*shown, *archived} if one >= (following or "")), reverse=True)
+    return both[:limit], both[limit - 1] if len(both) > limit else following

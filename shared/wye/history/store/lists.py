@@ -1,9 +1,10 @@
-"""The lists, as sorted sets of positions."""
+"""The lists of the matches that are in the store, as sorted sets of positions."""
 
 from collections.abc import Iterator, Sequence
 
-from wye.history.model import List, PlayerList, PublicList, memberships, position
+from wye.history.model.lists import PUBLIC_STATUSES, List, PlayerList, PublicList, memberships
 from wye.matches.model.match import Match
+from wye.matches.model.view import View, position
 from wye.storage.fast_connection import Command
 from wye.storage.store import Store, player_key
 
@@ -41,13 +42,29 @@ class ListStore:
         # It waits for replicas, or a failover could undo it after its outbox entry is gone.
         self._store.all_durably(commands)
 
-    def batches(self, lists: Sequence[List], cursor: str | None = None, size: int = 0) -> Iterator[list[str]]:
+    def drop(self, views: Sequence[View]) -> None:
+        """Take matches out of every list."""
+        commands: list[Command] = []
+        for view in views:
+            lists: list[List] = [PublicList(status, view.game) for status in PUBLIC_STATUSES]
+            lists += [
+                PlayerList(seat.player, active)
+                for seat in view.seats
+                for active in (True, False)
+                if seat.player
+            ]
+            commands += [("ZREM", key_of(which), position(view.created_at, view.id)) for which in lists]
+        self._store.all_durably(commands)
+
+    def batches(
+        self, lists: Sequence[List], cursor: str | None = None, size: int = 0, lowest: str = ""
+    ) -> Iterator[list[str]]:
         """Yield the positions in several lists together, newest first. The first batch has `size` of them."""
         size = size or self.batch
         while True:
             pipeline = self._store.client.pipeline(transaction=False)
             for which in lists:
-                pipeline.zrevrangebylex(key_of(which), f"({cursor}" if cursor else "+", "-", 0, size)
+                pipeline.zrevrangebylex(key_of(which), f"({cursor}" if cursor else "+", f"[{lowest}", 0, size)
             batch = sorted({one.decode() for reply in pipeline.execute() for one in reply}, reverse=True)[
                 :size
             ]

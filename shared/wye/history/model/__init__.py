@@ -1,0 +1,1 @@
+"""Which lists a match is in, and what a search asks for."""

@@ -1,0 +1,1 @@
+"""The lists in the store, and those in the archive."""

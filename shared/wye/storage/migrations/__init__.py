@@ -1,0 +1,1 @@
+"""Alembic's migrations of the archive. A released one is never edited."""
