@@ -1,11 +1,13 @@
+import itertools
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from wye_cli.files import contents, file_argument
+from wye_cli.files import blocks, contents, echo, file_argument
 
 if TYPE_CHECKING:
     from wye.records.verify import Verdict
@@ -62,53 +64,57 @@ def _keys_in(given: str) -> list[str]:
 def command(file: BinaryIO, heads: list[str], keys: list[str]) -> None:
     """Check a record offline, and say what that proves.
 
-    FILE holds one record, or several as JSON Lines; - is standard input. Exits with 0 if it is sound, with 1
-    if it is not, naming the first bad event, and with 2 if it cannot be read.
+    FILE holds one record, or any number as JSON Lines; - is standard input. Exits with 0 if it is sound,
+    with 1 if it is not, naming the first bad event, and with 2 if it cannot be read.
 
     \b
     Example:
       wye verify match.json --key keys.json
     """
-    from wye.records import reading, verify
+    from wye.records import splitting, verify
 
-    with contents(file) as data:
-        documents = reading.documents(reading.decode(data))
-        if len(documents) == 1 and isinstance(documents[0], list) and documents[0]:
-            documents = documents[0]
+    with blocks(file) as data:
+        documents = splitting.records(data)
+        opening = list(itertools.islice(documents, 2))
         try:
-            if len(documents) == 1:
-                _report(verify.verify(documents[0], keys, heads))
+            if len(opening) == 1:
+                _report(verify.verify(opening[0], keys, heads))
             else:
-                _check_many(documents, keys, heads)
+                _check_many(itertools.chain(opening, documents), keys, heads)
         except verify.Unsound as error:
-            click.echo(f"NOT SOUND: {error}.")
+            echo(f"NOT SOUND: {error}.")
             sys.exit(1)
 
 
 def _report(verdict: "Verdict") -> None:
-    click.echo(f"Sound: {_title(verdict)}")
+    echo(f"Sound: {_title(verdict)}")
     for heading, findings in {"Proved:": verdict.proved, "Not proved:": verdict.unproved}.items():
-        click.echo("\n".join(["", heading, *(f"  - {finding}" for finding in findings)]))
+        echo("\n".join(["", heading, *(f"  - {finding}" for finding in findings)]))
 
 
-def _check_many(documents: list[Any], keys: list[str], heads: list[str]) -> None:
+def _check_many(documents: Iterable[Any], keys: list[str], heads: list[str]) -> None:
+    """Report on each record as it comes, and keep only counts and the heads that have yet to be seen."""
     from wye.records import reading, verify
 
-    verdicts = []
+    number, failed, unseen = 0, 0, heads
     for number, document in enumerate(documents, 1):
         try:
-            verdicts.append(verify.verify(document, keys))
-            click.echo(f"Record {number} is sound: {_title(verdicts[-1])}")
+            verdict = verify.verify(document, keys)
         except verify.Unsound as error:
-            click.echo(f"Record {number} is NOT SOUND: {error}.")
+            failed += 1
+            echo(f"Record {number} is NOT SOUND: {error}.")
         except reading.Unreadable as error:
             raise reading.Unreadable(f"record {number}: {error}") from None
-    if len(verdicts) < len(documents):
-        raise verify.Unsound(f"{len(documents) - len(verdicts)} of {len(documents)} records failed")
-    verify.check_heads(verdicts, heads)
-    click.echo(f"All {len(verdicts)} records are sound. Verify one alone to see what it proves.")
+        else:
+            unseen = [head for head in unseen if not verdict.version_of(head)]
+            echo(f"Record {number} is sound: {_title(verdict)}")
+    if failed:
+        raise verify.Unsound(f"{failed} of {number} records failed")
+    if unseen:
+        raise verify.missing_head(unseen[0])
+    echo(f"All {number} records are sound. Verify one alone to see what it proves.")
     if not keys:
-        click.echo("Not proved: whose key signed them, since no --key was given.")
+        echo("Not proved: whose key signed them, since no --key was given.")
 
 
 def _title(verdict: "Verdict") -> str:

@@ -14,7 +14,7 @@ from wye.records.export import FORMATS, Record
 from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.referee import Referee, Timed, Unsound
 
-__all__ = ["Unsound", "Verdict", "check_heads", "is_record", "verify"]
+__all__ = ["Unsound", "Verdict", "check_heads", "is_record", "missing_head", "verify"]
 
 _FORMAT_NAME = re.compile("wye-record-[0-9]{1,4}")
 _FRAME = ("version", "at", "hash")
@@ -64,10 +64,14 @@ def verify(document: Any, trusted: Collection[str] = (), heads: Collection[str] 
 def check_heads(verdicts: Collection[Verdict], heads: Iterable[str]) -> None:
     for head in heads:
         if not any(verdict.version_of(head) for verdict in verdicts):
-            raise Unsound(
-                f"the head {head} is not in the chain. Either an event up to that head was changed or "
-                "dropped, or the head belongs to another match or a later export"
-            )
+            raise missing_head(head)
+
+
+def missing_head(head: str) -> Unsound:
+    return Unsound(
+        f"the head {head} is not in the chain. Either an event up to that head was changed or "
+        "dropped, or the head belongs to another match or a later export"
+    )
 
 
 def _unchain(events: list[Any]) -> tuple[list[Timed], Unsound | None]:
