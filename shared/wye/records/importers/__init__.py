@@ -5,16 +5,17 @@ from collections.abc import Mapping
 
 from wye.records import reading
 from wye.records.importers import boardspace, documents, listing
-from wye.records.importers.transcript import Imported, choose_rules
+from wye.records.importers.choosing import choose_rules
+from wye.records.importers.replay import Imported
 
 __all__ = ["Imported", "read"]
 
-_SGF = re.compile(r"\s*\(")
-_JSON = re.compile(r"\s*[\[{]")
+_JSON = re.compile(r'\s*+(?!\[\w+ ")[\[{]')
+"""A tag such as [White "Ann"] begins a text, and not an array."""
 
 
 def read(data: bytes, game: str | None = None, options: Mapping[str, object] | None = None) -> Imported:
     """Read the legal game in a file. `game` and `options` supply what the file leaves out."""
     text = reading.decode(data)
-    reader = boardspace if _SGF.match(text) else documents if _JSON.match(text) else listing
+    reader = boardspace if boardspace.START.search(text) else documents if _JSON.match(text) else listing
     return choose_rules(reader.read(text), game, options or {})

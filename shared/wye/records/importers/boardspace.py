@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 
 from wye.records.importers import notation
-from wye.records.importers.transcript import Transcript
+from wye.records.importers.transcript import Name, Stated, Transcript
 from wye.records.reading import Unreadable
 
 MAX_PROPERTIES = 100_000
+START = re.compile(r"\A\s*+\((?=\s*+(?:[;()]|\Z|[\w-]*+\s*+\[))|^[ \t]*+\((?=[ \t\n]{0,9};)", re.MULTILINE)
+"""Where the game begins. SGF allows other text above it."""
 
 _TOKEN = re.compile(r"[\s;]*+(?:([A-Za-z0-9_-]*+)\s*+\[((?:[^\]\\]++|\\.)*+)\]|([^\s;]))", re.DOTALL)
+_CUT_PROPERTY = re.compile(r"[\w-]*+\s*+(?:\[|\Z)")
 _POINT = re.compile(r"\b([a-k]) ([0-9]{1,2})\b")
 _POINTS = re.compile("[a-k][0-9]{1,2}")
 _VARIANTS = {"yinsh": False, "yinsh-blitz": True}
 _SUPPLY = "supply"
+_INCOMPLETE = "the file is incomplete: it stops before the `)` that ends the game"
 
 
 def read(text: str) -> Transcript:
@@ -26,6 +30,8 @@ def read(text: str) -> Transcript:
             if word not in _VARIANTS:
                 raise Unreadable(f"the variant must be Yinsh or Yinsh-blitz, not {value[:40]!r}", line)
             game.transcript.options = {"blitz": _VARIANTS[word]}
+        elif name == "RE":
+            game.transcript.add_result(Stated(line, value, required=False, names_winner=True))
         elif name in ("P0", "P1"):
             game.hear(line, int(name[1]), value.strip())
     return game.finish()
@@ -33,11 +39,12 @@ def read(text: str) -> Transcript:
 
 def _properties(text: str) -> Iterator[tuple[int, str, str]]:
     """Yield the line, name and value of each property. Nodes add nothing to their order."""
-    line, at, counted, brackets = 1, 0, 0, ""
+    opening = START.search(text)
+    line, at, counted, brackets = 1, opening.start() if opening else 0, 0, ""
     for _ in range(MAX_PROPERTIES):
         if not (token := _TOKEN.match(text, at)):
             if brackets != "()":
-                raise Unreadable("the file stops before the `)` that ends the game", line)
+                raise Unreadable(_INCOMPLETE, line)
             return
         name, value, stray = token.groups()
         start = token.start(3 if stray else 1)
@@ -48,6 +55,8 @@ def _properties(text: str) -> Iterator[tuple[int, str, str]]:
             raise Unreadable("a variation begins here, and only a game without any can be read", line)
         if stray in ("(", ")"):
             brackets += stray
+        elif stray and _CUT_PROPERTY.match(text, start):
+            raise Unreadable(_INCOMPLETE, line)
         elif stray:
             raise Unreadable(f"SGF has NAME[value] here, not {text[start : start + 20]!r}", line)
         else:
@@ -60,7 +69,7 @@ class _Game:
 
     def __init__(self) -> None:
         self.transcript = Transcript(notation.GAME, options={})
-        self._names: dict[int, str] = {}
+        self._names: dict[int, Name] = {}
         self._first = 0
         """The player who starts, and so takes seat 0."""
         self._lifted: tuple[int, str] | None = None
@@ -72,7 +81,7 @@ class _Game:
     def hear(self, line: int, player: int, value: str) -> None:
         words = value.lower().split()
         if words[:1] == ["id"]:
-            self._names[player] = value[2:].strip().strip('"')
+            self._names[player] = Name(line, value[2:].strip().removeprefix('"').removesuffix('"'))
             return
         command = " ".join(words[1:] if words and words[0].isdecimal() else words)
         words = _POINT.sub(r"\1\2", command[:100]).split()
@@ -86,6 +95,7 @@ class _Game:
 
     def finish(self) -> Transcript:
         self.transcript.names = {player ^ self._first: name for player, name in self._names.items()}
+        self.transcript.colours = ("black", "white") if self._first else None
         return self.transcript
 
     def _obey(self, line: int, seat: int, words: list[str]) -> bool:
@@ -122,6 +132,8 @@ class _Game:
                 self._play(line, seat, f"x{points[0]}")
             case ["pass" | "resign" as action]:
                 self._play(line, seat, action)
+            case ["winontime"]:
+                self._play(line, 1 - seat, "timeout")
             case _:
                 return False
         return True

@@ -7,8 +7,11 @@ from typing import Any
 import msgspec
 
 from wye.records import reading, text, verify
-from wye.records.importers.transcript import STILL_HIDDEN, Move, Transcript
+from wye.records.importers import headers
+from wye.records.importers.transcript import STILL_HIDDEN, Name, Stated, Transcript
 from wye.records.reading import Unreadable
+
+_HEADERS = ("white", "black", "result", "winner")
 
 
 class _Listed(msgspec.Struct):
@@ -26,8 +29,9 @@ def read(source: str) -> Transcript:
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Unreadable(f"JSON must be a list of actions, or have one as `actions`: {error}", 1) from None
     transcript = Transcript(listed.game, options=listed.options)
-    for name in ("game", "options"):
-        transcript.lines[name] = reading.line_at(source, max(0, source.find(f'"{name}"')))
+    transcript.lines = {name: _line_of(source, name) for name in ("game", "options", "rules")}
+    if isinstance(document, dict):
+        _read_details(transcript, document, source)
     start = re.search(r'"actions"\s*:', source)
     at = start.end() if start else 0
     line = reading.line_at(source, at)
@@ -40,6 +44,22 @@ def read(source: str) -> Transcript:
     return transcript
 
 
+def _read_details(transcript: Transcript, document: dict[str, Any], source: str) -> None:
+    """Read the players, result and rules. A field of another shape is skipped."""
+    for name, value in document.items():
+        if name.lower() in _HEADERS and isinstance(value, str):
+            headers.read(transcript, _line_of(source, name), name.lower(), value)
+    if isinstance(names := document.get("names"), list):
+        for seat, name in enumerate(names[:4]):
+            transcript.names[seat] = Name(_line_of(source, "names"), name if isinstance(name, str) else "")
+    if type(rules := document.get("rules")) is int:
+        headers.read(transcript, transcript.lines["rules"], "rules", str(rules))
+
+
+def _line_of(source: str, field: str) -> int:
+    return reading.line_at(source, max(0, source.find(f'"{field}"')))
+
+
 def _from_record(document: dict[str, Any]) -> Transcript:
     # Refused first, since fitting cards to masked draws can take a verifier seconds.
     if any(isinstance(event, dict) and "?" in str(event.get("action")) for event in document["events"]):
@@ -49,9 +69,9 @@ def _from_record(document: dict[str, Any]) -> Transcript:
     except verify.Unsound as error:
         raise Unreadable(f"the record is not sound: {error}") from None
     transcript = Transcript(record.game, options=dict(match.setup.options), rules=match.setup.rules)
-    transcript.result = Move(None, text.outcome(match))
+    transcript.add_result(Stated(None, text.outcome(match)))
     for index, (seat, name) in enumerate(zip(match.seats, record.names, strict=True)):
-        transcript.names[index] = text.label(seat, name)
+        transcript.names[index] = Name(None, text.label(seat, name))
     for event in record.events:
         if event["type"] == "forfeited":
             transcript.add(None, event["reason"], event["seat"])

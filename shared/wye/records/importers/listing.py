@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wye.records import text as export
-from wye.records.importers import notation
-from wye.records.importers.transcript import Move, Transcript
-from wye.records.reading import Unreadable, read_options
+from wye.records.importers import headers, notation
+from wye.records.importers.transcript import Stated, Transcript
+from wye.records.reading import Unreadable
 
 MAX_LINES = 100_000
 
-_HEADER = re.compile(
-    r"(game|options|rules|result|seat [0-3]|white|black|clock|date|imported|head) ?: ?(.*)", re.IGNORECASE
-)
+_EXPORT = re.compile(rf"{export.TITLE} [a-z2-7]{{16}}", re.IGNORECASE)
+_ROW_START = re.compile(r"([0-9]{1,6}|-) [0-9]+:")
 _ROW = re.compile(r"([0-9]{1,6}|-) [0-9:.]+ ([0-3]|chance) (\S+)(?: [0-9:.]+)?")
 _TAKEBACK = re.compile("takeback:([0-9]{1,6})")
-_WORD = re.compile(r"(?P<number>[0-9]{1,6})[.)]|[^ ,;]+")
-_TYPOGRAPHY = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7", "------x")
-_SEATS = {"white": 0, "black": 1}
+_WORD = re.compile(r'(?P<number>[0-9]{1,6})(?:[.)]|(?![^ ,;|"]))|[^ ,;|"]+')
+_COLUMNS = re.compile(r'(?:white|black|moves?|turns?|actions?|ply|number|no|nr|[ ,;|"/:.=_+-]++)++')
+_PROSE = re.compile(r"[a-z]{3}|[^\x00-\x7f]|[0-9]{4}")
+_NO_COLON = re.compile(r"(result|winner|options|seat [0-9])\b")
+_RESULT_LINE = re.compile(r"(white|black|seat [0-9]) (wins|won|resigns|resigned|loses|lost)\b")
+_RESULT_WORDS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
 
 
 def read(text: str) -> Transcript:
@@ -26,36 +28,43 @@ def read(text: str) -> Transcript:
     transcript = Transcript()
     lines = [(number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
-    if lines and lines[0][1].lower().startswith(export.TITLE.lower()):
-        _read_rows(transcript, _without_headers(transcript, lines[1:]))
-        if transcript.result is None:
-            raise Unreadable("the text stops before its `Result:` line", lines[-1][0])
+    titled = any(_EXPORT.fullmatch(line) for _, line in lines)
+    ends = any(line[:6].lower() == "result" for _, line in lines)
+    # An export that was cut in a header would otherwise be refused for that header.
+    moves = list(_moves(transcript, lines)) if ends or not titled else []
+    if titled or (moves and _ROW.fullmatch(moves[0][1])):
+        if not transcript.results:
+            raise Unreadable("the text is incomplete: it stops before its `Result:` line", lines[-1][0])
+        _read_rows(transcript, moves)
     else:
-        _read_words(transcript, _without_headers(transcript, lines))
+        _read_words(transcript, moves)
     return transcript
 
 
-def _without_headers(transcript: Transcript, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _moves(transcript: Transcript, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Yield the lines of moves, in lower case and without comments. Headers go into `transcript`."""
-    for number, line in lines:
-        if not (header := _HEADER.fullmatch(line)):
-            yield number, line.partition("#")[0].strip().lower().translate(_TYPOGRAPHY)
+    title: tuple[int, str] | None = None
+    begun = False
+    for number, whole in lines:
+        rest = headers.read_line(transcript, number, whole)
+        line = rest.partition("#")[0].strip().lower().translate(notation.TYPOGRAPHY)
+        if not line or _COLUMNS.fullmatch(line) or _EXPORT.fullmatch(line):
             continue
-        name, value = header[1].lower(), header[2].partition("#")[0].strip()
-        if name == "game":
-            if transcript.game:
-                raise Unreadable("a second game begins here. Import one at a time", number)
-            transcript.game, transcript.lines[name] = value, number
-        elif name == "options":
-            transcript.options, transcript.lines[name] = read_options(value, number), number
-        elif name == "rules":
-            if not re.fullmatch("[1-9][0-9]{0,3}", value):
-                raise Unreadable(f"`Rules:` takes the number of a version, not {value[:40]!r}", number)
-            transcript.rules = int(value)
-        elif name == "result":
-            transcript.result = Move(number, value.lower())
-        elif name in _SEATS or name.startswith("seat"):
-            transcript.names[_SEATS[name] if name in _SEATS else int(name[-1])] = header[2]
+        if found := _NO_COLON.match(line):
+            raise Unreadable(f"a header needs a colon, as in `{found[1].title()}:`", number)
+        if _RESULT_LINE.match(line):
+            transcript.add_result(Stated(number, line))
+        elif begun or notation.holds_action(line) or _ROW_START.match(line) or not _PROSE.search(line):
+            begun = True
+            yield number, line
+        else:
+            title = title or (number, line)
+    # With nothing under it, a title is more likely a file of another kind.
+    if title and not (begun or transcript.results):
+        cause = (
+            "no game begins like this. Wye reads Boardspace SGF, YINSH notation, action lists and its exports"
+        )
+        raise Unreadable(cause, title[0])
 
 
 def _read_rows(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None:
@@ -68,6 +77,8 @@ def _read_rows(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> None
                 raise Unreadable(f"ply {ply} should come next, not {row[1]}", number)
             ply += 1
         if takeback := _TAKEBACK.fullmatch(row[3]):
+            if int(takeback[1]) >= ply - 1:
+                raise Unreadable(f"a takeback returns to an earlier ply, not to {takeback[1]}", number)
             transcript.take_back(int(takeback[1]))
         else:
             seat = None if row[2] == "chance" else int(row[2])
@@ -78,11 +89,13 @@ def _read_words(transcript: Transcript, lines: Iterable[tuple[int, str]]) -> Non
     turn = 0
     for number, line in lines:
         for word in _WORD.finditer(line.replace(" - ", "-")):
-            if word["number"] is None:
+            if word[0] in _RESULT_WORDS:
+                transcript.add_result(Stated(number, word[0]))
+            elif word["number"] is None:
                 for action in notation.actions(word[0]):
                     transcript.add(number, action)
-                continue
-            turn += 1
-            transcript.likely_game = notation.GAME
-            if int(word["number"]) != turn:
-                raise Unreadable(f"turn {turn} should come next, not {word['number']}", number)
+            else:
+                turn += 1
+                transcript.likely_game = notation.GAME
+                if int(word["number"]) != turn:
+                    raise Unreadable(f"turn {turn} should come next, not {word['number']}", number)
