@@ -1,6 +1,7 @@
 """The `Name: value` lines of a text, which give its game, options, players and result."""
 
 import re
+from functools import cache
 
 from wye import games
 from wye.records.importers import notation
@@ -26,6 +27,7 @@ def read_line(transcript: Transcript, number: int, line: str) -> str:
     if tag := _TAG.fullmatch(line):
         line = f"{tag[1]}: " + re.sub(r'\\(["\\])', r"\1", tag[2])
     if not (header := _HEADER.fullmatch(line)):
+        _refuse_options(number, line)
         return line
     name, spaced, value = header[1].lower(), bool(header[2]), header[3]
     if name in _MOVES:
@@ -39,6 +41,7 @@ def read_line(transcript: Transcript, number: int, line: str) -> str:
             name, value = other.strip().lower(), player.strip()
     if read(transcript, number, name, value) or name in _REMARKS:
         return ""
+    _refuse_options(number, value)
     if (value and not spaced) or notation.holds_action(name) or _is_verb(name):
         return line
     if (words := value[:200].lower().split()) and all(map(notation.holds_action, words)):
@@ -78,6 +81,17 @@ def read(transcript: Transcript, number: int, name: str, text: str) -> bool:
     return True
 
 
+def _refuse_options(number: int, text: str) -> None:
+    """Refuse options under a misspelt header or none, since skipping them would change the rules."""
+    if (found := re.match(r"(\w{1,40})=", text)) and found[1].lower() in _option_names():
+        raise Unreadable("options belong on a line that begins with `Options:`", number)
+
+
+@cache
+def _option_names() -> set[str]:
+    return {"preset", *(option.name for game in games.names() for option in games.get(game).option_list)}
+
+
 def _is_verb(name: str) -> bool:
     """Return whether what precedes a colon is the start of one of Yspahan's actions, as in `end take:`."""
     return notation.VERBS.fullmatch(name.removeprefix("end ")) is not None
@@ -101,8 +115,7 @@ def _settings(name: str, value: str) -> str | None:
         presets = {preset for game in games.names() for preset in games.get(game).presets}
         return next((f"preset={one}" for one in re.findall(r"\w+", word) if one in presets), None)
     option = name.replace(" ", "_")
-    is_option = any(one.name == option for game in games.names() for one in games.get(game).option_list)
     # `Players:` may list names, and the actions show how many there are.
-    if is_option and option != "players" and re.fullmatch(r"\w+", word):
+    if option in _option_names() and option != "players" and re.fullmatch(r"\w+", word):
         return f"{option}={_SWITCHES.get(word, word)}"
     return None

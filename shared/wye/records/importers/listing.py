@@ -14,8 +14,8 @@ _EXPORT = re.compile(rf"{export.TITLE} [a-z2-7]{{16}}", re.IGNORECASE)
 _ROW_START = re.compile(r"([0-9]{1,6}|-) [0-9]+:")
 _ROW = re.compile(r"([0-9]{1,6}|-) [0-9:.]+ ([0-3]|chance) (\S+)(?: [0-9:.]+)?")
 _TAKEBACK = re.compile("takeback:([0-9]{1,6})")
-_WORD = re.compile(r'(?P<number>[0-9]{1,6})(?:[.)]|(?![^ ,;|"]))|[^ ,;|"]+')
-_COLUMNS = re.compile(r'(?:white|black|moves?|turns?|actions?|ply|number|no|nr|[ ,;|"/:.=_+-]++)++')
+_WORD = re.compile(r'(?P<number>[0-9]{1,6})(?:[.)]|(?=[ ,;|"]++[a-z]))|[^ ,;|"]+')
+_COLUMNS = re.compile(r'(?:white|black|moves?|turns?|actions?|ply|number|no|nr|[ ,;|"/:.=_+`-]++)++')
 _PROSE = re.compile(r"[a-z]{3}|[^\x00-\x7f]|[0-9]{4}")
 _NO_COLON = re.compile(r"(result|winner|options|seat [0-9])\b")
 _RESULT_LINE = re.compile(r"(white|black|seat [0-9]) (wins|won|resigns|resigned|loses|lost)\b")
@@ -48,7 +48,7 @@ def _moves(transcript: Transcript, lines: list[tuple[int, str]]) -> Iterator[tup
     for number, whole in lines:
         rest = headers.read_line(transcript, number, whole)
         line = rest.partition("#")[0].strip().lower().translate(notation.TYPOGRAPHY)
-        if not line or _COLUMNS.fullmatch(line) or _EXPORT.fullmatch(line):
+        if not line or _COLUMNS.fullmatch(line) or line.startswith(export.TITLE.lower()):
             continue
         if found := _NO_COLON.match(line):
             raise Unreadable(f"a header needs a colon, as in `{found[1].title()}:`", number)
