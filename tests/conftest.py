@@ -46,7 +46,8 @@ def real_site(shared_store, tmp_path):
     """As `site`, on a real server: for Lua, streams and memory."""
     shared_store.client.flushall()
     broker = connect(shared_store.url.removesuffix("0") + "1")
-    return Site(shared_store.client, broker, **files_in(tmp_path))
+    yield (site := Site(shared_store.client, broker, **files_in(tmp_path)))
+    site.close()
 
 
 @pytest.fixture(scope="session")

@@ -69,6 +69,12 @@ def tour(site, ann, bo):
     assert (
         ann.import_match("c3 c4", game="yote", options={"multi_jump": False}).options["multi_jump"] is False
     )
+    ann.delete_import(next(ann.list_imports()))
+    assert len(list(ann.list_imports())) == 1
+    site.archive(move=False)
+    assert ann.get_stats(me.id, opponent=bo.get_me().id)["yote"] == replies.Totals(1, 1, 0, 0)
+    assert [one.id for one in ann.list_player_matches(me.id, result="won", rated=True, since=0)] == [view.id]
+    assert view.id in list(ann.list_player_records(me.id, format="csv", result="won"))[1]
 
     alone = ann.create_match("yote", [ME, {"kind": "ai", "level": 1}])
     short = play(start("yinsh", ann, bo, takebacks=True), [ann, bo], 2)
@@ -106,7 +112,7 @@ def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(si
     view = tour(site, ann, bo)
     kinds = [event["type"] for event in ann.list_events(view)]
     assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
-    assert len(site.logs()) == 7
+    assert len(list(site.worker.log.match_ids())) == 6
 
 
 def test_fields_that_a_later_server_adds_are_skipped(site, connect):
@@ -115,6 +121,8 @@ def test_fields_that_a_later_server_adds_are_skipped(site, connect):
             return [grown(item) for item in value]
         if not isinstance(value, dict):
             return value
+        if isinstance(value.get("games"), dict):
+            return {"games": {game: grown(totals) for game, totals in value["games"].items()}, "novelty": 2}
         is_event = "hash" in value
         data = ("options", "board", "presets", "endings", "compiled")
         inner = {name: part if is_event or name in data else grown(part) for name, part in value.items()}

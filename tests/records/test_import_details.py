@@ -22,6 +22,7 @@ from wye.core.refusals import Refusal
 from wye.games.yinsh.board import ROWS
 from wye.matches.model import takebacks
 from wye.matches.model.match import standing_plays
+from wye.players import names
 from wye.records.reading import Unreadable
 
 OPEN = "White: Ann Lee\nBlack: Bob\n1.e3 2.a5 3.b5 4.c6\n"
@@ -57,6 +58,17 @@ def refusal(source):
 def test_colours_follow_each_games_rules(source, game):
     record = imported(source, game)
     assert (record["names"], result_of(record)["winners"]) == (["Awa", "Moussa"], [1])
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["علی\u200cرضا", "ශ්\u200dරී", "Ann 👩\u200d🚀", "Ann \U0001fae8", " A\xa0 b"],  # noqa: RUF001
+)
+def test_a_name_is_kept_as_an_account_keeps_it(name):
+    for source in (f"White: {name}\n1.e3", sgf(PLACED).replace("Zoë", name)):
+        record = imported(source)
+        assert record["names"][0] == imported(json.dumps(record))["names"][0] == names.normalize(name)
+        assert (record["format"] == "wye-record-1") == record["names"][0].isprintable()
 
 
 def test_a_name_is_composed_as_an_accounts_is_and_is_otherwise_only_text():

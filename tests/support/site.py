@@ -88,15 +88,15 @@ class Site:
 
     def restart(self, people=()):
         """Forget all that a process holds, and end its streams. `people` go on with the new processes."""
-        stopping = self.reader
-        self.close()
+        stopping = (self.writer, self.reader, self.worker)
         self._start()
-        stopping.pubsub.close_all()
+        self.close(stopping)
         for person in people:
             person.http = self.http
 
-    def close(self):
-        for parts in (self.writer, self.reader, self.worker):
+    def close(self, processes=()):
+        for parts in processes or (self.writer, self.reader, self.worker):
+            parts.pubsub.close_all()
             parts.archive.disconnect()
 
     def _start(self):

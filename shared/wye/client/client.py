@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 from msgspec import Raw
@@ -19,17 +19,6 @@ _T = TypeVar("_T")
 _Fields = Mapping[str, object]
 
 USUAL_URL = "http://127.0.0.1:8000"
-
-
-class Filters(TypedDict, total=False):
-    """What a search of a player's matches can ask for. Times are milliseconds since 1970."""
-
-    game: str | None
-    opponent: str | None
-    result: str | None
-    rated: bool | None
-    since: int | None
-    until: int | None
 
 
 class Client:
@@ -229,9 +218,30 @@ class Client:
         )
 
     def list_player_matches(
-        self, player: str, *, status: str | None = None, **filters: Unpack[Filters]
+        self,
+        player: str,
+        *,
+        status: str | None = None,
+        game: str | None = None,
+        opponent: str | None = None,
+        result: str | None = None,
+        rated: bool | None = None,
+        since: int | None = None,
+        until: int | None = None,
     ) -> Iterator[View]:
-        """List or search a player's matches, newest first. `active` leaves out those that are over."""
+        """List or search a player's matches, newest first.
+
+        The status `active` leaves out those that are over. `result` is `won`, `drawn` or `lost`.
+        `since` and `until` are milliseconds since 1970.
+        """
+        filters = {
+            "game": game,
+            "opponent": opponent,
+            "result": result,
+            "rated": rated,
+            "since": since,
+            "until": until,
+        }
         return self._pages(
             list[View], "matches", _path("players", player, "matches"), status=status, **filters
         )
@@ -326,9 +336,26 @@ class Client:
         ).decode()
 
     def list_player_records(
-        self, player: str, *, format: str | None = None, **filters: Unpack[Filters]
+        self,
+        player: str,
+        *,
+        format: str | None = None,
+        game: str | None = None,
+        opponent: str | None = None,
+        result: str | None = None,
+        rated: bool | None = None,
+        since: int | None = None,
+        until: int | None = None,
     ) -> Iterator[str]:
         """Yield a record for each match found, or with the format `csv` the lines of a table of results."""
+        filters = {
+            "game": game,
+            "opponent": opponent,
+            "result": result,
+            "rated": rated,
+            "since": since,
+            "until": until,
+        }
         lines = self._line.lines(_path("players", player, "records"), {"format": format, **filters})
         return (line.decode() for line in lines)
 
@@ -347,7 +374,7 @@ class Client:
         return self._pages(list[View], "matches", "/v1/imports")
 
     def delete_import(self, match: View | str) -> None:
-        self._line.send("DELETE", _path("imports", _id(match)))
+        self._line.send("DELETE", _path("imports", _id(match)), done_if="unknown_import")
 
     # Lessons
 

@@ -57,6 +57,7 @@ class PubSub:
         self._connection: Any = None
         self._lock = threading.Lock()
         self._reader: threading.Thread | None = None
+        self._closed = False
 
     @contextlib.contextmanager
     def listen(self, channels: Sequence[str]) -> Iterator[Inbox]:
@@ -70,6 +71,8 @@ class PubSub:
             for name in names:
                 self._channels.setdefault(name, set()).add(inbox)
             self._send("SUBSCRIBE", new)
+            if self._closed:
+                inbox.put(Signal.CLOSING)
         try:
             yield inbox
         finally:
@@ -94,6 +97,8 @@ class PubSub:
     def close_all(self) -> None:
         """End every listener, so that the process can stop. Their clients resume elsewhere."""
         with self._lock:
+            self._closed = True
+            self._send("PING", [b"closed"])  # Wakes the reader, which gives its connection back.
             inboxes = {inbox for listening in self._channels.values() for inbox in listening}
         for inbox in inboxes:
             inbox.put(Signal.CLOSING)
@@ -105,7 +110,7 @@ class PubSub:
                 self._connection.send_command(command, *names, check_health=False)
 
     def _keep_reading(self) -> None:
-        while True:
+        while not self._closed:
             try:
                 self._read()
             except (*STORE_FAULTS, OSError) as fault:
@@ -124,7 +129,7 @@ class PubSub:
             with self._lock:
                 self._connection = connection
                 self._send("SUBSCRIBE", [b"wye:idle", *self._channels])
-            while connection.is_connected:
+            while connection.is_connected and not self._closed:
                 try:
                     reply = connection.read_response(disconnect_on_error=False)
                 except redis.TimeoutError:

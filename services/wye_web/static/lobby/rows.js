@@ -19,6 +19,7 @@ function standing(view, seat) {
   if (invitesMe(view)) return ["Invitation", "urgent"];
   if (view.status === "waiting") return seat < 0 ? ["Join", "inviting"] : ["Waiting", ""];
   if (view.status === "playing") return [view.paused ? "Paused" : view.you === null ? "Watch" : "Their turn", ""];
+  if (view.void) return ["Void", ""];
   if (view.status === "aborted" || !view.winners.length) return [outcome(view, []), ""];
   if (seat < 0) return ["Replay", ""];
   const won = view.winners.includes(seat);

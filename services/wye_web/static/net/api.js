@@ -81,9 +81,10 @@ async function attempt(url, init, file) {
     // A slow reply says little about when it was stamped, unless we are further out than it was slow.
     const measured = time - (sent + took / 2);
     if (time && Math.abs(measured - skew) > took / 2) skew = measured;
-    if (GATEWAY_FAULTS.includes(response.status)) return null;
     const json = response.headers.get("Content-Type")?.includes("json");
     const content = file && response.ok ? await response.blob() : json ? await response.json() : null;
+    // Play goes on without the archive, so its outage is told as a refusal and not as a lost connection.
+    if (GATEWAY_FAULTS.includes(response.status) && content?.code !== "archive_unavailable") return null;
     return { ok: response.ok, content };
   } catch {
     return null;
@@ -92,6 +93,12 @@ async function attempt(url, init, file) {
 
 /** @type {(path: string, sending?: Sending) => Promise<any>} */
 export const get = (path, sending = {}) => request("GET", path, undefined, sending);
+
+/** For what a page can do without on a server that has no archive. @param {unknown} error */
+export function unlessNoArchive(error) {
+  if (error instanceof Problem && error.code === "no_archive") return null;
+  throw error;
+}
 
 /** @type {(path: string, body?: unknown, sending?: Sending) => Promise<any>} */
 export const post = (path, body = {}, sending = {}) => request("POST", path, body, sending);

@@ -34,6 +34,7 @@
  * @property {number[]} takeback_agreed
  * @property {boolean} can_take_back
  * @property {boolean} paused
+ * @property {boolean} void
  * @property {string | null} unrated_reason
  * @property {string | null} unrated_detail
  * @property {boolean} private

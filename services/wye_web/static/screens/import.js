@@ -1,19 +1,40 @@
 /** Reading a game from a file, to review it. */
 
 import { html } from "../boards/common/dom.js";
-import { Problem, post } from "../net/api.js";
+import { del, Problem, post, unlessNoArchive } from "../net/api.js";
 import { gameNamed, games } from "../net/games.js";
-import { recall, remember } from "../net/storage.js";
+import { me } from "../net/session.js";
 import { ensurePlayer } from "../shell/guest.js";
-import { panel } from "../ui/controls.js";
+import { route } from "../shell/router.js";
+import { button, nothing, panel } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
 import { choose, field, form, input } from "../ui/forms.js";
-import { seatName } from "../ui/words.js";
+import { paged } from "../ui/paged.js";
+import { ago, seatName } from "../ui/words.js";
 
-const MOST_BYTES = 5 * 1024 * 1024;
-const MOST_REMEMBERED = 20;
+/** @import { View } from "../net/types.js" */
 
-/** The server lists imports nowhere. @type {() => {id: string, title: string}[]} */
-const earlier = () => recall("imports", []);
+const MAX_BYTES = 5 * 1024 * 1024;
+
+/** @param {View} view */
+function row(view) {
+  const title = `${gameNamed(view.game).title}: ${view.seats.map(seatName).join(", ")}`;
+  const link = html(
+    "a",
+    { class: "about", href: `#/review/${view.id}` },
+    html("b", {}, title),
+    html("small", {}, ago(view.updated_at)),
+  );
+  const remove = async () => {
+    if (!(await confirmed("Delete this import?", `${title}. Its link will stop working.`, "Delete"))) return;
+    await del(`imports/${view.id}`);
+    await route();
+  };
+  return html("li", {}, html("div", {}, link, button("Delete", remove, { name: `Delete ${title}` })));
+}
+
+/** @param {View[]} views */
+const list = (views) => (views.length ? html("ul", "rows", views.map(row)) : nothing("None yet."));
 
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ signal, show }) {
@@ -28,22 +49,20 @@ export async function open({ signal, show }) {
   const sheet = form(fields, "Import and review", async ({ moves = "", game = "auto", options = "" }) => {
     const body = file.files?.[0] ?? new Blob([moves]);
     if (!body.size) throw new Problem("empty", "Choose a file, or paste the moves.");
-    if (body.size > MOST_BYTES) throw new Problem("too_large", "That file is over the limit of 5 MB.");
+    if (body.size > MAX_BYTES) throw new Problem("too_large", "That file is over the limit of 5 MB.");
     await ensurePlayer();
     const query = new URLSearchParams({ options, ...(game !== "auto" && { game }) });
-    /** @type {import("../net/types.js").View} */
+    /** @type {View} */
     const view = await post(`imports?${query}`, body, { signal });
-    const title = `${gameNamed(view.game).title}: ${view.seats.map(seatName).join(", ")}`;
-    remember("imports", [{ id: view.id, title }, ...earlier()].slice(0, MOST_REMEMBERED));
     location.hash = `#/review/${view.id}`;
   });
-  const links = earlier().map(({ id, title }) => html("li", {}, html("a", { href: `#/review/${id}` }, title)));
+  const earlier = me && (await paged("imports?limit=20", "matches", list, signal).catch(unlessNoArchive));
   const page = html(
     "div",
     "page prose",
     html("h1", {}, "Import a game"),
     html("div", "panel", sheet),
-    links.length > 0 && panel("Imported in this browser", html("ul", "rows", links)),
+    earlier && panel("Your imports", earlier),
   );
   show("Import a game", page);
 }

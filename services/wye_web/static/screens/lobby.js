@@ -100,6 +100,7 @@ export async function open({ signal, show }) {
     html(
       "p",
       "small-print",
+      html("a", { href: "#/history" }, "Search finished matches"),
       html("a", { href: "#/import" }, "Import a game"),
       html("a", { href: "docs" }, "The API, for bots"),
       html("span", {}, "YINSH is by Kris Burm and Yspahan by Sébastien Pauchon. Yoté is traditional in West Africa."),

@@ -3,11 +3,11 @@
 import { html, many } from "../boards/common/dom.js";
 import { gameIcon, matchList } from "../lobby/rows.js";
 import { openSetup } from "../lobby/setup.js";
-import { get } from "../net/api.js";
+import { get, unlessNoArchive } from "../net/api.js";
 import { gameNamed, games } from "../net/games.js";
 import { me } from "../net/session.js";
 import { ratingChart } from "../ui/chart.js";
-import { button, linkButton, named, nothing, panel, save } from "../ui/controls.js";
+import { button, grid, linkButton, named, nothing, panel, save } from "../ui/controls.js";
 import { paged } from "../ui/paged.js";
 import { date, presetName } from "../ui/words.js";
 
@@ -32,13 +32,35 @@ async function ratingCard(id, { game, preset, rating, provisional, matches }, si
   );
 }
 
+/**
+ * A player's wins, draws and losses in each game, each a link to those matches.
+ * @param {string} title @param {{player: string, opponent?: string}} who @param {AbortSignal} signal
+ */
+async function totalsCard(title, { player, opponent }, signal) {
+  const against = opponent ? `opponent=${opponent}` : "";
+  const stats = await get(`players/${player}/stats?${against}`, { signal }).catch(unlessNoArchive);
+  const played = games.filter(({ name }) => stats?.games[name].played);
+  const rows = played.map(({ name, title }) => {
+    /** @param {string} result */
+    const link = (result) => {
+      const href = `#/history?${[`player=${player}`, against, `game=${name}`, `result=${result}`].filter(Boolean).join("&")}`;
+      const count = stats.games[name][result];
+      return count ? html("a", { href, "aria-label": `${title}: ${count} ${result}` }, count.toLocaleString()) : "0";
+    };
+    return [title, stats.games[name].played.toLocaleString(), ...["won", "drawn", "lost"].map(link)];
+  });
+  return rows.length > 0 && panel(title, grid(["Game", "Played", "Won", "Drawn", "Lost"], rows));
+}
+
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ parts: [id = ""], signal, show }) {
   /** @type {Profile} */
   const player = await get(`players/${id}`, { signal });
   const list = (/** @type {View[]} */ views) => (views.length ? matchList(views, id) : nothing("No matches yet."));
-  const [matches, ...ratings] = await Promise.all([
+  const [matches, totals, between, ...ratings] = await Promise.all([
     paged(`players/${id}/matches?limit=20`, "matches", list, signal),
+    totalsCard("Results", { player: id }, signal),
+    me && me.id !== id && totalsCard("Your results against them", { player: me.id, opponent: id }, signal),
     ...player.ratings.map((rating) => ratingCard(id, rating, signal)),
   ]);
   const tags = [player.guest && "guest", player.bot && "bot", player.banned && "banned"];
@@ -59,8 +81,10 @@ export async function open({ parts: [id = ""], signal, show }) {
       "div",
       "buttons",
       id === me?.id ? linkButton("Your account", "#/account") : !player.guest && !player.banned && invitations,
+      linkButton("Search matches", `#/history?player=${id}`),
       button("All records", download, { icon: "download" }),
     ),
+    totals && html("div", "columns totals", totals, between),
     ratings.length ? html("div", "columns", ratings) : panel("Ratings", nothing("No rated matches yet.")),
     panel("Matches", matches),
   );

@@ -15,7 +15,7 @@ export function header() {
   const [links, account] = [html("nav", { "aria-label": "Main" }), html("div", "account")];
   const connection = html("p", { class: "offline", role: "alert" });
   const draw = () => {
-    const screen = location.hash.split("/")[1]?.replace("learn", "rules") ?? "";
+    const screen = location.hash.split(/[/?]/)[1]?.replace("learn", "rules") ?? "";
     const link = (/** @type {string} */ name, /** @type {string} */ label, count = 0) =>
       html(
         "a",
@@ -24,7 +24,13 @@ export function header() {
         count > 0 && html("span", "count", String(count), html("span", "unseen", " waiting for you")),
       );
     const elsewhere = wantingMe().filter(({ id }) => !location.hash.startsWith(`#/match/${id}`));
-    redraw(links, link("", "Play", elsewhere.length), link("rules", "Learn"), link("leaders", "Leaders"));
+    redraw(
+      links,
+      link("", "Play", elsewhere.length),
+      link("rules", "Learn"),
+      link("leaders", "Leaders"),
+      link("history", "History"),
+    );
     const name = html("span", {}, me ? named(me.name) : "Sign in");
     redraw(account, html("a", { class: "button quiet", href: "#/account" }, icon("person"), name));
   };

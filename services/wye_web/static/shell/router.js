@@ -23,6 +23,7 @@ const SCREENS = [
   ["rules(?:/(\\w+))?", () => import("../screens/rules.js")],
   ["learn/(\\w+)(?:/([1-9]\\d?))?", () => import("../screens/learn.js")],
   ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],
+  ["history(?:\\?(.*))?", () => import("../screens/history.js")],
   ["account", () => import("../screens/account.js")],
   ["import", () => import("../screens/import.js")],
 ];

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 FORMAT = 2
-"""The newest format. A match has the oldest that can hold its terms: 2 with takebacks, and otherwise 1."""
+"""The newest format. A match has the oldest that can hold its terms."""
 
 Forfeit = Literal["resignation", "timeout", "idle"]
 SeatKind = Literal["open", "invite", "player", "ai", "imported"]

@@ -1,5 +1,6 @@
 """Decisions for a match that was played elsewhere. Its file states the chance outcomes, so none is rolled."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import get_args
 
@@ -12,6 +13,8 @@ from wye.matches.model.play import MAX_PLIES, chance_event
 from wye.matches.model.result import abort, finish, finish_by_rules, leaders
 
 MAX_NAME_LENGTH = 64
+_JOINERS = "\u200c\u200d"
+_INVISIBLE = ("Cc", "Cf", "Cs", "Co")
 
 
 def begin(
@@ -22,13 +25,15 @@ def begin(
     names: Sequence[str | None],
     importer: str | None,
 ) -> list[ev.Event]:
+    cleaned = [_clean_name(name or "") for name in names]
     created = ev.Created(
-        format=1,
+        # Format 1 has no joiners in names, so its verifiers would call such a record forged.
+        format=1 if all(name.isprintable() for name in cleaned if name) else 2,
         match=match_id,
         game=game.name,
         rules=game.rules_version,
         options=dict(options),
-        seats=tuple(ev.Seat("imported", name=_clean_name(name or "")) for name in names),
+        seats=tuple(ev.Seat("imported", name=name) for name in cleaned),
         commitment=chance.commitment(secret),
         secret=secret,
         creator=importer,
@@ -79,5 +84,7 @@ def _too_long(match: Match) -> bool:
 
 
 def _clean_name(name: str) -> str | None:
+    """Drop the invisible characters that accounts refuse. Some scripts need the joiners, which stay."""
     words = " ".join(name.split())[:MAX_NAME_LENGTH]
-    return " ".join("".join(filter(str.isprintable, words)).split()) or None
+    kept = "".join(one for one in words if one in _JOINERS or unicodedata.category(one) not in _INVISIBLE)
+    return " ".join(kept.split()) if kept.strip(_JOINERS + " ") else None

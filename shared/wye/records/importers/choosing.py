@@ -10,6 +10,14 @@ from wye.records.importers.transcript import FORFEITS, MAX_MOVES, Misfit, Transc
 from wye.records.reading import Unreadable
 
 
+def require_known_game(game: str | None) -> None:
+    """Refuse a game that the caller names wrongly, which no fault in the file should hide."""
+    try:
+        games.get(_plain(game) or games.names()[0])
+    except games.UnknownGame as error:
+        raise Unreadable(str(error)) from None
+
+
 def choose_rules(transcript: Transcript, game: str | None, options: Mapping[str, object]) -> Imported:
     """Choose the rules. What neither the file nor the caller states is taken only if nothing else fits."""
     game, stated, game_line = _plain(game), _plain(transcript.game), transcript.lines.get("game")
