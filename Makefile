@@ -12,7 +12,7 @@ test: .venv/installed-dev  ## The quick tests. For example: make test ARGS=tests
 	$(PYTEST) -m "not slow" $(ARGS)
 
 # The schema's tests share one id, so xdist would run only the first of them.
-test-all: test  ## Those too that need a browser, a cluster or nginx, or fuzz the API.
+test-all: test  ## Those too that need a browser, a cluster, nginx or PostgreSQL, or fuzz the API.
 	$(PYTEST) -m slow
 	$(BIN)/pytest tests/e2e/test_schema.py
 

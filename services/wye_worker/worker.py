@@ -1,5 +1,6 @@
 """Runs one Celery worker with one role, and that role's loops beside it."""
 
+import gc
 import logging
 import os
 import socket
@@ -38,6 +39,7 @@ def run(role: str) -> None:
         os.nice(_ARCHIVE_NICENESS)
     app = make_celery(services[Settings])
     app.set_default()
+    gc.freeze()  # Or each full collection walks all that was imported.
     # A spawned child starts afresh, and gets only the app's settings and the modules that they name.
     app.conf.update(wye_niceness=_NICENESS.get(role, 0), imports=[__name__])
     signals.worker_ready.connect(lambda **_: _start_loops(services, jobs.sender(app), role), weak=False)

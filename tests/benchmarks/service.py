@@ -20,16 +20,9 @@ from pathlib import Path
 import httpx
 import msgspec
 
-from tests.support.offline import Table
 from tests.support.people import ME, OPEN, Person, ai, eventually
 from tests.support.processes import descendants
 from tests.support.site import Parts
-from wye.core.ids import new_id
-from wye.history.model.lists import PlayerList, memberships
-from wye.history.store.lists import key_of
-from wye.matches.model import events as ev
-from wye.matches.model.view import position
-from wye.matches.store import codec
 from wye_cli import valkey
 from wye_cli.bench.driver import Load, Result, drive
 from wye_cli.bench.stack import temporary_stack
@@ -44,7 +37,7 @@ HERE = Path(__file__).parent
 class Server:
     def __init__(self, stack):
         self.stack, self.load = stack, Load(stack.command_url, stack.query_url, "yinsh", MATCHES, SECONDS)
-        self.parts = Parts.connect(store_url=stack.store_url)
+        self.parts = Parts.connect(store_url=stack.store_url, archive_url=stack.archive_url)
         self.http = httpx.Client(base_url=stack.command_url, trust_env=False, timeout=60)
 
     def pids(self, child):
@@ -176,45 +169,6 @@ def streams():
         asyncio.run(watch_many(wye))
 
 
-def stock(wye, count):
-    """Add finished matches, with their places in lists. Their moves are those of one random game."""
-    table, client = Table("yinsh"), wye.parts.store.client
-    match = table.play()
-    entries = [(step.after.version, codec.pack(step.after.at, [step.event])) for step in table.steps]
-    client.delete("stock")
-    for version, packed in entries:
-        client.xadd("stock", {"h": bytes(8), "e": packed}, f"{version}-0")
-    pipeline = client.pipeline(transaction=False)
-    for number in range(count):
-        seats = tuple(ev.Seat("player", f"stock{(number + seat) % 1000}") for seat in (0, 1))
-        copy = msgspec.structs.replace(
-            match, setup=msgspec.structs.replace(match.setup, match=new_id()), seats=seats
-        )
-        pipeline.copy("stock", wye.parts.log_key(copy.id))
-        for key in (
-            key_of(one)
-            for one, belongs in memberships(copy).items()
-            if belongs and isinstance(one, PlayerList)
-        ):
-            pipeline.zadd(key, {position(copy.created_at, copy.id): 0})
-        if number % 1000 == 999:
-            pipeline.execute()
-
-
-def service_cost(spent):
-    return sum(microseconds for name, microseconds in spent.items() if not name.startswith("("))
-
-
-def stored():
-    with server() as small, server() as large:
-        for wye, count in ((small, 10_000), (large, 100_000)):
-            wye.parts.store.client.config_set("auto-aof-rewrite-percentage", 0)
-            stock(wye, count)
-        rounds = [[service_cost(wye.run(seconds=4)[1]) for wye in (small, large)] for _ in range(ROUNDS)]
-        few, many = map(statistics.median, zip(*rounds, strict=True))
-        print(f"CPU an action: {few} us with 10,000 matches, {many} us with 100,000: {many / few:.2f} times")
-
-
 async def shuffle_pieces(wye, tables, plies):
     """Yoté in which each side drops a piece and moves it to and fro, with both seats' streams open."""
     queries = Address(wye.stack.query_url)
@@ -290,5 +244,5 @@ def size():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("speed", "streams", "stored", "long", "size"):
+    for name in sys.argv[1:] or ("speed", "streams", "long", "size"):
         globals()[name]()

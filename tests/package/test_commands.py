@@ -58,6 +58,9 @@ restore junk                                  | wye backup
 restore junk --match x --data {data}          | wye backup
 set-aside x --data {data}                     | no match
 keys                                          | --data
+export out --since March                      | 2027-03-01
+export missing/out --data {data}              | cannot be written
+export out --player Nobody --data {data}      | no player
 WYE_KEY_FILE=junk keys                        | damaged
 rule nope x --why y                           | RULING
 rule add-time x --why y                       | --seat

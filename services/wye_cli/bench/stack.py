@@ -18,6 +18,7 @@ class Stack:
     command_url: str
     query_url: str
     store_url: str
+    archive_url: str
     children: list[Child]
 
 
@@ -47,4 +48,4 @@ def temporary_stack(near: Path) -> Iterator[Stack]:
             for role in ROLES:
                 supervisor.start(Child(role, wye("serve", "worker", "--role", role), env))
             supervisor.watch(until=lambda: answers_ok(urls[1], "/readyz"), restart=False)
-            yield Stack(urls[0], urls[1], env["WYE_STORE_URL"], supervisor.children)
+            yield Stack(urls[0], urls[1], settings.store_url, settings.archive_url, supervisor.children)

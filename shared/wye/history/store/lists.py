@@ -44,7 +44,7 @@ class ListStore:
 
     def drop(self, views: Sequence[View]) -> None:
         """Take matches out of every list."""
-        commands: list[Command] = []
+        members: dict[List, list[str]] = {}
         for view in views:
             lists: list[List] = [PublicList(status, view.game) for status in PUBLIC_STATUSES]
             lists += [
@@ -53,8 +53,9 @@ class ListStore:
                 for active in (True, False)
                 if seat.player
             ]
-            commands += [("ZREM", key_of(which), position(view.created_at, view.id)) for which in lists]
-        self._store.all_durably(commands)
+            for which in lists:
+                members.setdefault(which, []).append(position(view.created_at, view.id))
+        self._store.all_durably([("ZREM", key_of(which), *some) for which, some in members.items()])
 
     def batches(
         self, lists: Sequence[List], cursor: str | None = None, size: int = 0, lowest: str = ""

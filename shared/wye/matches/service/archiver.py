@@ -14,6 +14,7 @@ from wye.core.batches import batches
 from wye.core.clock import SECOND
 from wye.core.services import Finding, SavedKey, Services
 from wye.matches.hooks import FeedConsumer, MatchObserver
+from wye.matches.log import UNAVAILABLE
 from wye.matches.model.match import Match
 from wye.matches.model.view import Projection, View, position
 from wye.matches.service.queries import MatchQueries
@@ -23,7 +24,7 @@ from wye.matches.store.codec import Entry, is_tip
 from wye.matches.store.keys import ARCHIVED, TO_ARCHIVE, log_key
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.stored_log import StoredMatchLog
-from wye.matches.store.views import pack_for_archive
+from wye.matches.store.views import ViewStore, pack_for_archive
 from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.store import MATCH_KEY, Store
@@ -58,6 +59,7 @@ class Archiver(MatchObserver, FeedConsumer):
             ArchiveQueue(store),
             Outbox(store),
         )
+        self._views = ViewStore(store, archive)
         self._broker, self._services, self._after_ms = broker, services, after_seconds * SECOND
 
     def backlog(self) -> int:
@@ -95,7 +97,7 @@ class Archiver(MatchObserver, FeedConsumer):
 
     def archive(self, match_ids: Sequence[str]) -> None:
         """Copy these matches, move those whose time has come, and queue the others for when it does."""
-        now, found = self._store.estimate_now(), self._queries.projections(match_ids)
+        now, found = self._store.estimate_now(), list(self._projections(match_ids))
         self._queue.remove(set(match_ids) - {one.public.id for one in found})  # An audit names broken ones.
         saved = self._copy([one for one in found if one.public.over and not one.awaits_rating])
         unprojected = self._outbox.matches()
@@ -180,6 +182,15 @@ class Archiver(MatchObserver, FeedConsumer):
         with self._archive.writing() as connection:
             self._logs.write(connection, copies)
         self._logs.note_moved({copy.match: version_of(copy.entries[-1]) for copy in copies})
+
+    def _projections(self, match_ids: Sequence[str]) -> Iterator[Projection]:
+        """Yield the projections of the sound logs among these. Unlike a query, it caches nothing."""
+        for match_id, stored in zip(match_ids, self._views.read(match_ids, copies=True), strict=True):
+            if stored.usable:
+                yield stored.usable
+            else:
+                with contextlib.suppress(*UNAVAILABLE):
+                    yield self._queries.project(self._log.history(match_id)[-1].after)
 
     def _leaves_at(self, view: View) -> int:
         return view.updated_at + (0 if view.imported else self._after_ms)

@@ -99,8 +99,8 @@ class MatchQueries:
                 logger.warning("work on a result is left to the feed: %r", error)
 
     def _current(self, match_id: str, stored: StoredView) -> Projection:
-        if stored.projection and stored.is_current and not stored.projection.awaits_rating:
-            return stored.projection
+        if stored.usable:
+            return stored.usable
         projection = self.project(self._log.load(match_id))
         if not stored.exists:
             with contextlib.suppress(*STORE_FAULTS):  # A full store must still answer reads.

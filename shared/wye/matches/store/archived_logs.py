@@ -78,6 +78,8 @@ class ArchivedLogs:
 
     def moved(self, match_ids: Sequence[str]) -> dict[str, int]:
         """Return the version at which each match last left the store, skipping those that never have."""
+        if not match_ids:
+            return {}
         versions = self._store.fast.send([("HGET", self.index_key(one), one) for one in match_ids])
         return {one: int(version) for one, version in zip(match_ids, versions, strict=True) if version}
 
@@ -145,11 +147,13 @@ def version_of(entry: Entry) -> int:
 
 
 def _row(copy: Copy) -> dict[str, Any]:
-    view, last = copy.view, copy.entries[-1]
-    parts = [(version_of(one), one[1].get(b"h", b""), one[1].get(b"e", b"")) for one in copy.entries]
+    view = copy.view
+    parts = [
+        (int(entry[:-2]), fields.get(b"h", b""), fields.get(b"e", b"")) for entry, fields in copy.entries
+    ]
     return {
         "match": copy.match,
-        "version": version_of(last),
+        "version": parts[-1][0],
         "tip": parts[-1][1],
         "entries": (data := msgspec.msgpack.encode(parts)),
         "size": len(data),

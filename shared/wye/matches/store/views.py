@@ -9,7 +9,7 @@ import msgspec
 from wye.matches.model.match import Match
 from wye.matches.model.view import Projection
 from wye.matches.store.announcements import MatchUpdate, match_channel, player_channel
-from wye.matches.store.archived_logs import ArchivedLogs, Summary
+from wye.matches.store.archived_logs import ArchivedLogs
 from wye.matches.store.codec import is_tip, tip
 from wye.matches.store.keys import log_key
 from wye.matches.store.stored_log import read_tip
@@ -31,24 +31,38 @@ class StoredView(NamedTuple):
     is_current: bool
     is_damaged: bool
 
+    @property
+    def usable(self) -> Projection | None:
+        """The projection, unless a replay would give a newer one."""
+        return (
+            self.projection
+            if self.is_current and self.projection and not self.projection.awaits_rating
+            else None
+        )
+
 
 class ViewStore:
     def __init__(self, store: Store, archive: Archive) -> None:
         self._store, self._archived = store, ArchivedLogs(store, archive)
 
-    def read(self, match_ids: Sequence[str]) -> list[StoredView]:
-        """Read projections, and compare each with the end of its log."""
+    def read(self, match_ids: Sequence[str], *, copies: bool = False) -> list[StoredView]:
+        """Read projections, and compare each with the end of its log.
+
+        With `copies`, the archive is asked also for those that have expired while their log is in the store.
+        """
         commands: list[Command] = []
         for match_id in match_ids:
             commands += [("GET", self._key(match_id)), read_tip(self._store, match_id)]
         replies = self._store.fast.send(commands)
-        views = list(map(_checked, replies[::2], replies[1::2]))
-        if not (gone := [one for one, last in zip(match_ids, replies[1::2], strict=True) if not last]):
-            return views
-        found = self._archived.summaries(list(self._archived.moved(gone)))
+        found = list(zip(match_ids, replies[::2], replies[1::2], strict=True))
+        wanted = list(self._archived.moved([one for one, _, last in found if not last]))
+        wanted += [one for one, stored, last in found if copies and last and not stored]
+        kept = self._archived.summaries(wanted)
         return [
-            _archived(found[one]) if one in found else view
-            for one, view in zip(match_ids, views, strict=True)
+            _checked(_unzipped(kept[one].view), last or [kept[one].last_entry])
+            if one in kept
+            else _checked(stored, last)
+            for one, stored, last in found
         ]
 
     def add(self, projection: Projection) -> None:
@@ -84,12 +98,11 @@ def pack_for_archive(projection: Projection) -> bytes:
     return zlib.compress(_pack(projection), 1)
 
 
-def _archived(summary: Summary) -> StoredView:
+def _unzipped(view: bytes | None) -> bytes:
     try:
-        stored = zlib.decompress(summary.view or b"")
+        return zlib.decompress(view or b"")
     except zlib.error:
-        stored = b""
-    return _checked(stored, [summary.last_entry])
+        return b""
 
 
 def _checked(stored: bytes | None, last: Any) -> StoredView:
