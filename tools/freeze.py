@@ -6,8 +6,10 @@ Plays a few matches on a `wye up` of its own, and keeps their records, the data 
 tests/frozen/VERSION. Run it once for each release that changes a format. Keys and passwords are throwaways.
 """
 
+import contextlib
 import hashlib
 import json
+import sqlite3
 import sys
 import tarfile
 import tempfile
@@ -32,10 +34,12 @@ def main() -> None:
     if target.exists():
         sys.exit(f"{target} exists, and what is frozen is never made again. Raise the version first.")
     (target / "records").mkdir(parents=True)
-    with tempfile.TemporaryDirectory() as scratch, Up(Path(scratch)) as up:
+    with tempfile.TemporaryDirectory() as scratch, Up(Path(scratch), archive_after=0) as up:
         people = [up.person(name=name, password=PASSWORD) for name in ("Zoë", "Björn")] + [up.person()]
         matches = play_matches(up, people)
         eventually(lambda: not any(up.server().xlen(key) for key in up.server().scan_iter("wye:*:outbox")))
+        over = [match["id"] for match in matches.values() if up.stranger.view(match)["end_reason"]]
+        eventually(lambda: not any(up.server().keys(f"*:log:{match_id}") for match_id in over))
         for index, (name, match) in enumerate(matches.items()):
             if index == 1:
                 wye(up, "keys", "--rotate")
@@ -67,6 +71,7 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
         "open-table": guest.create("yinsh", ME, OPEN),
         "declined": ok(bjorn.command(zoe.create("yote", ME, invite(bjorn), private=True), "leave")),
         "imported": ok(guest.request("POST", "/v1/imports", content="White: Ana\n1.e3 2.a5 3.b5 resign")),
+        "joiner": ok(zoe.request("POST", "/v1/imports", content="White: A\u200cna\n1.e3 2.a5 resign")),
         "drawn": play(start("yote", zoe, bjorn, rated=True), people[:2], 12),
         "voided": play(start("yinsh", bjorn, zoe, clock=CLOCK, rated=True), people[:2], 12),
         "wider-caravanserai": play(start("yspahan", *people, options={"preset": "long"}), people, 200),
@@ -121,8 +126,10 @@ def keep_folder(up: Any, archive: Path) -> None:
     store.bgrewriteaof()
     eventually(lambda: not store.info()["aof_rewrite_in_progress"] and store.info()["aof_rewrites"])
     up.stop()
+    with contextlib.closing(sqlite3.connect(up.data / "archive.sqlite")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     with tarfile.open(archive, "w:gz") as tar:
-        for name in ("appendonlydir", "keys.json"):
+        for name in ("appendonlydir", "archive.sqlite", "keys.json"):
             tar.add(up.data / name, name, filter=unowned)
 
 

@@ -1,3 +1,3 @@
 """Wye: YINSH, Yoté and Yspahan, with AI opponents and records that anyone can verify."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

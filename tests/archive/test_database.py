@@ -101,3 +101,15 @@ def test_in_an_outage_play_goes_on_and_only_the_archived_gives_503(tmp_path, mon
         assert ann.view(new)["seats"][0]["rating_change"] > 0 and not list(site.worker.upkeep.audit())
         assert ok(ann.get(f"/v1/players/{ann.id}/stats"))["games"]["yinsh"]["won"] == 2
         site.close()
+
+
+def test_an_operator_can_accept_an_older_copy_and_the_audit_names_what_it_lacks(make_site, tmp_path):
+    site, older = make_site(), tmp_path / "older.sqlite"
+    ann, bo = site.people(2)
+    site.close()
+    shutil.copy(sa.make_url(site.settings.archive_url).database, older)
+    lost = ann.resign(start("yote", ann, bo))
+    site.archive()
+    site.store.hdel("wye:meta", "archive_writes")
+    site = Site(site.store, site.broker, archive_url=sql.sqlite_url(older))
+    assert [finding.match_id for finding in site.worker.upkeep.audit()] == [lost["id"]]

@@ -11,7 +11,7 @@ from tests.records import independent
 from tests.records.matches import actions_of
 from tests.support.people import eventually, ok, play
 from tests.support.processes import StoreServer, run_wye
-from tests.support.site import Site
+from tests.support.site import Site, files_in
 from wye.records import importers
 from wye.records.verify import verify
 from wye.storage.connection import connect
@@ -83,10 +83,13 @@ def test_the_data_folder_opens_passes_the_audit_and_plays_on(release, tmp_path):
     expected = load(release / "expected.json")
     with StoreServer(unpacked(release, tmp_path), *valkey.DURABLE) as server:
         broker = connect(server.url.removesuffix("0") + "1")
-        site = Site(server.client, broker, key_file=str(tmp_path / "keys.json"))
+        site = Site(server.client, broker, **files_in(tmp_path))
         assert list(site.worker.upkeep.audit()) == []
-        for view in expected["matches"].values():
-            assert kept(view, site.stranger.view(view)) == view
+        for _ in ("as it was stored", "once all that is over has been archived"):
+            for view in expected["matches"].values():
+                assert kept(view, site.stranger.view(view)) == view
+            site.worker.archiver.queue_earlier_matches()
+            site.archive(move=False)
         assert ok(site.stranger.get("/v1/keys")) == load(release / "keys.json")
 
         imported = expected["matches"]["imported"]["id"]
