@@ -73,7 +73,7 @@ def test_perft(actions, options, counts):
         ("c3 a1", {}, "c3xc5", "c4 holds none"),
         ("c3 c4 c5 a1", {}, "c3xc5", "c5 is taken"),
         ("c3 a1 c4 a2", {}, "c3-c5", "may not hop over its own colour"),
-        ("c3 c4", {"mandatory_capture": True}, "a1", "mandatory: play c3xc5"),
+        ("c3 c4", {"mandatory_capture": True}, "a1", "mandatory: the piece on c3 must jump"),
         ("c3 c4", {}, "xc4", "earned by a jump"),
         ("", {}, "stop", "no chain"),
         ("", {}, "pass", "only a player who cannot"),

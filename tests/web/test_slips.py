@@ -12,6 +12,7 @@ from tests.web.samples import GAMES, samples
 from wye import games
 
 CHAIN = ["a1", "b1", "f5", "d1", "f4", "a5", "a1xc1"]
+ONLY_A_JUMP = "a1 d1 a2 d2 a3 c3 a4 c4 a5 c5 b1 e1 b2 e2 b3 d3 b4 d4 b5 f1 c1 f2 c2 f3"
 ROLLED = start("yspahan").after("yellow:0", "roll:111223456")
 RINGS = start("yinsh").after("e3", "a5", "b5", "c6", "d6", "e4", "h7", "g2", "g3", "g8")
 
@@ -131,6 +132,26 @@ def test_whatever_can_be_tried_is_refused_in_a_players_words(table, game):
     }
     assert len(reasons) > 20
     assert not [reason for reason in reasons if re.search(r"written|action:|[_`]|'\w+'|:\w|\. ", reason)]
+
+
+@pytest.mark.parametrize(
+    ("options", "actions", "rule"),
+    [
+        ({"mandatory_capture": True}, "a1 b1", "Capturing is mandatory: the piece on a1 must jump."),
+        (
+            {"preset": "classic"},
+            "a1 b1 f5 d4 a1xc1",
+            "Huffing is mandatory: after a jump, one more opposing piece must be taken.",
+        ),
+        ({}, ONLY_A_JUMP, "The rules leave no other choice."),
+    ],
+)
+def test_a_forced_capture_names_the_rule_that_forces_it(table, options, actions, rule):
+    position = start("yote", **options).after(*actions.split())
+    table.mount("yote")
+    table.show(position, readOnly=True)
+    table.page.evaluate("(action) => board.explainForced(action)", position.state.forced_action())
+    assert table.note.inner_text().partition(". ")[2] == rule
 
 
 def test_a_forced_action_is_told_with_its_rule_until_the_player_acts(table):

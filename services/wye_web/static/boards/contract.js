@@ -35,6 +35,7 @@
  * @typedef {object} View
  * @property {string} status `waiting`, `playing`, `finished` or `aborted`.
  * @property {Record<string, boolean | number | string>} options
+ * @property {number} [rules] The version of the game's rules. Without it, the latest.
  * @property {number} ply
  * @property {number | null} you
  * @property {number | null} to_act
@@ -124,8 +125,8 @@
 
 /**
  * @typedef {object} RulesModule
- * @property {(options?: View["options"]) => Promise<HTMLElement>} rules Short illustrated rules, under
- *   these options or the defaults. Its headings are `h3`.
+ * @property {(options?: View["options"], version?: number) => Promise<HTMLElement>} rules Short illustrated rules,
+ *   under these options and this version, or the defaults. Its headings are `h3`.
  */
 
 /**

@@ -155,7 +155,8 @@ class YoteState(State):
                 raise IllegalAction("only a player who cannot drop, move or jump may pass")
             return self._end_turn(self.mine, self.theirs, self.my_hand, self.quiet + 1)
         if self.rules.mandatory_capture and (jumps := self._jumps(self.mine)):
-            raise IllegalAction(f"capturing is mandatory: play {' or '.join(sorted(jumps))}")
+            jumpers = " or ".join(sorted({NAMES[_parse(jump).origin] for jump in jumps}))
+            raise IllegalAction(f"capturing is mandatory: the piece on {jumpers} must jump")
         if kind == "drop":
             if not self.my_hand:
                 raise IllegalAction(

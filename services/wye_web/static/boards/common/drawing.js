@@ -12,6 +12,7 @@
  * @property {B} board
  * @property {B | null} before The board that the latest motion started from.
  * @property {View["options"]} options
+ * @property {View["rules"]} rules
  * @property {number | null} you
  * @property {string[]} names
  * @property {Played[]} played The actions that led here.
@@ -44,7 +45,7 @@
  * @property {(board: B) => string} doing What the seat to act is waited for: "to move".
  * @property {(action: string, scene: Scene<B>) => string} words An action as an order: "Take 4 camels".
  * @property {(action: string, board: B) => string | null} pickFor What to select on the way to an action.
- * @property {(action: string, board: B) => string | false} [insteadOf] For a forced action, another whose
+ * @property {(action: string, scene: Scene<B>) => string | false} [insteadOf] For a forced action, another whose
  *   refusal names the rule.
  * @property {(scene: Scene<B>, event: Played) => Iterable<Beat<B>>} beats
  * @property {number} pause Milliseconds that another player's action stays before the next one plays.

@@ -188,6 +188,13 @@ const badge = (seat) => emblem(38, circle("yote-lip", 42), piece(seat, 0));
 /** @type {Record<string, string>} */
 const DOING = { chain: "to go on jumping", huff: "to take an extra piece" };
 
+/** A way to decline a forced capture, if a rule forces it and not a mere lack of moves. @param {string} action @param {Scene} scene */
+function insteadOf(action, { board, options }) {
+  if (board.phase !== "move") return "stop";
+  const { kind, to } = read(action);
+  return kind === "jump" && Boolean(options.mandatory_capture) && to;
+}
+
 /** @type {BoardModule["mount"]} */
 export const mount = (element, host) =>
   mountDrawing(element, host, {
@@ -200,7 +207,7 @@ export const mount = (element, host) =>
     beats,
     doing: (board) => DOING[board.phase] ?? "to move",
     pickFor: (action, board) => (board.jumper ? null : read(action).from || null),
-    insteadOf: (action, board) => Boolean(read(action).taken) && (board.phase === "move" ? read(action).to : "stop"),
+    insteadOf,
   });
 
 /** @type {BoardModule["seatLook"]} */
