@@ -2,20 +2,14 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 
+from tests.games.yspahan_positions import empty_deck, play
 from wye import games
 
 GAME = games.get("yspahan")
 SIX_ROWS = "roll:112223456"
-
-
-def play(state, actions):
-    for action in actions.split():
-        state = state.apply(action)
-    return state
 
 
 def position(players=3, *, me=(), others=(), hand=(), options=(), roll=SIX_ROWS, **board):
@@ -26,13 +20,6 @@ def position(players=3, *, me=(), others=(), hand=(), options=(), roll=SIX_ROWS,
     seen["seats"][0].update(me, cards=len(hand))
     seen["seats"][1].update(others)
     return GAME.from_view(state.options, seen, random.Random(0))
-
-
-def empty_deck(version):
-    """A position in which the player has a caravan card and all cards are held, and the actions to it."""
-    lines = Path(__file__).with_name("yspahan-card-loop.txt").read_text().partition("#")[0].splitlines()
-    actions = " ".join(lines[2:])
-    return play(games.get("yspahan", version).new({"preset": "long", "players": 3}), actions), actions
 
 
 def goods(state, seat=0):

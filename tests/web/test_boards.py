@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.games.yspahan_positions import empty_deck
 from tests.web.harness import BOARDS, kind_of, random_game, serious_faults, start
 from tests.web.players import click_action, key_action, settle, tap, tap_action
 from tests.web.samples import GAMES, OPTIONS, samples
@@ -85,6 +86,22 @@ def test_animations_arrive_where_the_rules_do(table, game, fields):
             assert {name: board[name] for name in fields or true} == {
                 name: true[name] for name in fields or true
             }, position.events[-2:]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_caravan_card_is_animated_under_the_matchs_version_of_the_rules(table, version):
+    state = empty_deck(version)[0]
+    scene = {"board": state.view(None), "options": dict(state.options), "rules": version, "names": []}
+    script = """async (scene) => {
+      const { beats } = await import("./boards/yspahan/play.js");
+      return beats(scene, { action: "play:caravan" }).at(-1).board;
+    }"""
+    assert table.evaluate_json(script, scene) == state.apply("play:caravan").view(None)
+    script = (
+        """async (args) => (await (await import("./boards/yspahan/rules.js")).rules(...args)).textContent"""
+    )
+    words = table.page.evaluate(script, [scene["options"], version])
+    assert ("the Caravan card, unless the deck is empty" in words) == (version == 2)
 
 
 def test_views_that_arrive_together_are_played_in_order_and_told(table):

@@ -117,7 +117,7 @@ export class Table {
   heading(prefix = "", ...more) {
     const { title, name } = gameNamed(this.view.game);
     const rules = async () => {
-      const sheet = await (await rulesOf(name)).rules(this.view.options);
+      const sheet = await (await rulesOf(name)).rules(this.view.options, this.view.rules);
       if (!this.signal.aborted) openDialog(`How to play ${title}`, sheet, "reading");
     };
     const about = html("div", {}, html("h1", {}, prefix + title), html("small", {}, termsLine(this.view)));

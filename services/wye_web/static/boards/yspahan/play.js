@@ -43,9 +43,10 @@ class Replay {
   beats = [];
 
   /** @param {Scene} scene */
-  constructor({ board, options, names }) {
+  constructor({ board, options, rules, names }) {
     this.table = structuredClone(board);
     this.options = options;
+    this.rules = rules;
     this.names = names;
     this.pending = this.table.pending;
     this.visits = this.pending.visits ?? [];
@@ -257,7 +258,9 @@ class Replay {
     const [seat, resume] = [player(table), table.step];
     this.spend(card);
     this.resume = resume;
-    if (card === "caravan") return this.load(seat, `seat ${seat}`, Boolean(this.options.caravanserai_always));
+    // Since version 2 of the rules, the draw that a Caravan card earns never remakes the deck.
+    const draws = Boolean(this.options.caravanserai_always) && (table.deck > 0 || this.rules === 1);
+    if (card === "caravan") return this.load(seat, `seat ${seat}`, draws);
     const gift = card === "camels" || card === "gold";
     if (gift) goods(table)[card] += 3;
     this.show();

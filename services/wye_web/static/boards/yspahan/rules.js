@@ -68,7 +68,7 @@ const legend = (entries) =>
   );
 
 /** @type {import("../contract.js").RulesModule["rules"]} */
-export function rules(options = {}) {
+export function rules(options = {}, version = 2) {
   const two = options.players === 2;
   return rulesSheet("yspahan", [
     {
@@ -129,7 +129,8 @@ export function rules(options = {}) {
       words: [
         `${two ? "Building takes your whole turn, and uses up a row of dice." : "You may end each turn with one building."} Your third, fourth and fifth score 5 points each, and your sixth scores 10.`,
         "You may have one of each. The Hoist’s extra cube may be declined.",
-        Boolean(options.caravanserai_always) && "The Caravanserai also gives a card when you play the Caravan card.",
+        Boolean(options.caravanserai_always) &&
+          `The Caravanserai also gives a card when you play the Caravan card${version === 1 ? "" : ", unless the deck is empty"}.`,
       ],
       below: legend(
         Object.entries(BUILDINGS).map(([name, { camels, gold, effect }]) => [
