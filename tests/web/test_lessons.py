@@ -126,3 +126,14 @@ def test_the_pointers_end_by_themselves_after_the_first_scoring(visit, up):
             view = play(view, people, 1, seed=view["ply"])
         expect(page.locator(".stage")).to_have_attribute("data-pointer", part)
     expect(page.locator(".pointer")).to_be_hidden()
+
+
+def test_a_first_match_that_is_cut_short_leaves_the_pointers_to_the_next(visit, up):
+    person = up.person()
+    visitor = visit(person)
+    page = visitor.sit(first := person.create("yspahan", ME, ai()))
+    expect(page.locator(".pointer")).to_be_visible()
+    person.resign(first)
+    expect(page.locator(".ending")).to_be_visible()
+    visitor.sit(person.create("yspahan", ME, ai()))
+    expect(page.locator(".pointer")).to_contain_text("Watch the tower")

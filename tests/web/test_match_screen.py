@@ -178,6 +178,22 @@ def test_held_sideways_the_board_its_line_and_the_clocks_are_all_in_sight(visit,
     assert page.evaluate("document.documentElement.scrollWidth") == 667
 
 
+@pytest.mark.parametrize("size", [SMALL, SIDEWAYS], ids=["small", "sideways"])
+def test_on_a_phone_the_first_moves_deadline_and_the_first_pointer_are_in_sight(visit, up, size):
+    people = [up.person() for _ in range(4)]
+    page = visit(people[0], size=size).sit(start("yspahan", *people, clock=CLOCK))
+    for part in page.get_by_text(re.compile(r"First move in 0:\d\d")), page.locator(".pointer"):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_line_does_not_cover_a_final_position(visit, up):
+    ann, bo = up.person(), up.person()
+    page = visit(ann, size=PHONE).sit(bo.resign(play(start("yinsh", ann, bo), [ann, bo], 12)))
+    expect(page.locator(".ending")).to_be_visible()
+    board, line = (page.locator(part).bounding_box() for part in (".b-drawing", ".b-bar"))
+    assert line["y"] >= board["y"] + board["height"]
+
+
 def test_the_form_offers_only_choices_that_go_together(visit):
     visitor = visit()
     page = visitor.go()

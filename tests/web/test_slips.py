@@ -233,6 +233,14 @@ def test_on_a_small_phone_every_way_to_close_a_turn_is_in_sight(phone):
         expect(choice).to_be_in_viewport(ratio=0.99)
 
 
+def test_on_a_small_phone_the_towers_words_stay_in_their_rows(phone):
+    phone.page.set_viewport_size({"width": 320, "height": 568})
+    phone.mount("yspahan")
+    phone.show(ROLLED.after("walk:barrel", "to:s3", "draw:camel", "card:gold", "end"))
+    overflow = "(words) => words.map((one) => one.parentElement.scrollWidth - one.parentElement.clientWidth)"
+    assert phone.page.locator(".yspahan-used").evaluate_all(overflow) == [0, 0]
+
+
 @pytest.mark.parametrize(("game", "point", "opposite"), [("yinsh", "e3", "g9"), ("yote", "a1", "f5")])
 def test_a_flipped_board_is_seen_from_the_other_side(table, game, point, opposite):
     table.mount(game)

@@ -1,11 +1,12 @@
 """Taking a move back in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.people import ok, play, start
 from tests.web.harness import PHONE
 from tests.web.players import centre, one_moment, tap, tap_action
-from tests.web.visitors import shows
+from tests.web.visitors import member, shows
 
 
 def test_against_the_ai_a_double_tap_takes_back_one_move_and_the_audit_holds(visit):
@@ -56,3 +57,56 @@ def test_between_people_a_request_takes_no_stray_tap_and_the_dice_still_audit(vi
     page = visitor.go(f"review/{view['id']}")
     expect(page.locator(".findings")).to_contain_text("Dice and cards: sound")
     expect(page.locator(".findings .unsound")).to_have_count(0)
+
+
+def test_a_request_is_declined_withdrawn_and_at_last_allowed(visit, up):
+    people = [up.person(), up.person()]
+    view = play(start("yinsh", *people, takebacks=True), people, 1)
+    ann, bo = visit(people[0], size=PHONE), visit(people[1])
+    for visitor in ann, bo:
+        visitor.sit(view)
+    expect(bo.button("Take back")).to_be_disabled()
+    tap(ann.button("Take back"))
+    bo.button("Decline").click()
+    expect(ann.page.locator(".toast")).to_have_text(f"{people[1].name} called off the takeback")
+    expect(ann.button("Take back")).to_be_disabled()
+
+    play(view, people, 1)
+    bo.button("Take back").click()
+    expect(ann.button("Allow it")).to_be_visible()
+    bo.button("Cancel the takeback").click()
+    expect(ann.button("Allow it")).to_have_count(0)
+
+    play(view, people, 2, seed=1)
+    shows(ann.page, 4)
+    tap(ann.button("Take back"))
+    bo.button("Allow it").click()
+    for visitor in ann, bo:
+        shows(visitor.page, 5)
+        expect(visitor.page.locator('.b-board [data-piece^="ring "]')).to_have_count(2)
+        expect(visitor.page.locator(".moves button.undone")).to_have_count(2)
+    expect(ann.page.locator(".b-yours")).to_be_visible()
+
+
+def test_a_takeback_passes_over_a_forced_action_and_forgets_its_words(visit, up):
+    ann, bo = up.person(), up.person()
+    view = start("yote", ann, bo, takebacks=True, options={"mandatory_capture": True, "bonus_turn": False})
+    page = visit(ann).sit(ok(bo.act(ok(ann.act(view, "a1")), "b1")))
+    expect(page.locator(".b-note")).to_contain_text("Capturing is mandatory: the piece on a1 must jump.")
+    shows(page, 3)
+    ok(ann.command(view, "takeback"))
+    ok(bo.command(view, "takeback"))
+    shows(page, 4)
+    expect(page.locator(".moves button.undone")).to_have_count(3)
+    expect(page.locator(".b-note")).to_have_text("Jump over an opposing piece to capture it.")
+
+
+@pytest.mark.parametrize("rated", [False, True])
+def test_the_form_allows_takebacks_unless_the_match_is_rated(visit, up, rated):
+    visitor = visit(member(up))
+    page = visitor.go()
+    visitor.button("Invite a friend: YINSH").click()
+    page.get_by_role("checkbox", name="Rated").set_checked(rated)
+    expect(page.get_by_role("checkbox", name="Allow takebacks")).to_be_enabled(enabled=not rated)
+    visitor.button("Create the table").click()
+    assert (visitor.match["rated"], visitor.match["takebacks"]) == (rated, not rated)

@@ -2,6 +2,7 @@
 
 import { html } from "../boards/common/dom.js";
 import { hold } from "../boards/common/steady.js";
+import { isOver } from "../net/live.js";
 import { recall, remember } from "../net/storage.js";
 import { button } from "../ui/controls.js";
 
@@ -27,6 +28,8 @@ export function pointers(table) {
     const wanted = status === "playing" && you !== null && recall(key, id) === id;
     const [part = "", text = ""] = (wanted && game.pointer?.(table.shown)) || [];
     if (wanted) remember(key, text && id);
+    // A match that ends before all is said leaves the pointers to the next.
+    else if (isOver(table.view) && recall(key, "") === id) remember(key, null);
     if (element.isConnected && element.hidden !== !text) hold(stage);
     element.hidden = !text;
     // The words stay while others play, which spares a screen reader their chatter.

@@ -22,6 +22,12 @@ export function namesOf({ seats }, game) {
   });
 }
 
+/** The time left for a first move, whose deadline alone comes before the clock's own, or "". @param {View["clocks"]} clocks */
+export function firstMoveLeft(clocks) {
+  const left = clocks?.remaining[clocks.running ?? -1] ?? 0;
+  return clocks?.deadline && clocks.deadline < clocks.at + left - 1000 ? timeLeft(clocks.deadline - serverNow()) : "";
+}
+
 export class Seats {
   element = html("ul", { class: "seats", "aria-label": "Players" });
   /** The view whose clocks are shown. @type {View | undefined} */
@@ -69,6 +75,7 @@ export class Seats {
           html("span", "score", score),
           notes.length > 0 && ` · ${notes.join(", ")}`,
         ),
+        live.clocks && html("span", { class: "due", "aria-hidden": true }),
         live.clocks && html("span", { class: "clock", role: "timer", "aria-label": `${names[index]}'s clock` }),
       );
     });
@@ -88,6 +95,9 @@ export class Seats {
       const words = timeLeft(left) + tenths;
       if (face.textContent !== words) face.textContent = words;
       face.className = classes("clock", running && "running", left < LOW_MS && "low");
+      const [due, limit] = [face.previousElementSibling, running && firstMoveLeft(clocks)];
+      const warning = limit ? `First move in ${limit}` : "";
+      if (due && due.textContent !== warning) due.textContent = warning;
       if (!running || seat !== this.#timed?.you) continue;
       if (left < LOW_MS && !this.#warned) {
         play("hurry");

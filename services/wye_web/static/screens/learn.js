@@ -1,6 +1,6 @@
 /** A game's lesson on its real board. The server sets each step, and judges each attempt. */
 
-import { classes, html, range } from "../boards/common/dom.js";
+import { classes, html, loadSheet, range } from "../boards/common/dom.js";
 import { get, post } from "../net/api.js";
 import { boardOf, gameNamed } from "../net/games.js";
 import { ensurePlayer } from "../shell/guest.js";
@@ -25,12 +25,6 @@ import { announce, complain } from "../ui/toast.js";
  * @property {Position} view
  */
 /** @typedef {{result: "right" | "wrong" | "illegal", text: string, view: Position | null}} Verdict */
-
-const styled = new Promise((resolve) => {
-  const href = new URL("../styles/lesson.css", import.meta.url).href;
-  const link = document.head.appendChild(html("link", { rel: "stylesheet", href }));
-  link.onload = link.onerror = resolve;
-});
 
 class Lesson {
   coach = html("div", "coach");
@@ -152,7 +146,11 @@ class Lesson {
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ parts: [name = "", number = "1"], signal, show }) {
   const { title } = gameNamed(name);
-  const [step, game] = await Promise.all([get(`lessons/${name}?step=${number}`, { signal }), boardOf(name), styled]);
+  const [step, game] = await Promise.all([
+    get(`lessons/${name}?step=${number}`, { signal }),
+    boardOf(name),
+    loadSheet("styles/lesson.css"),
+  ]);
   const lesson = new Lesson(game, step, signal);
   show(`Learn ${title}`, html("div", { class: "lesson", "data-game": name }, lesson.coach, lesson.stage, lesson.ways));
   await lesson.begin(step);

@@ -9,9 +9,9 @@ import { sentence } from "../match/moves.js";
 import { beforeTheStart, hindrance, notice, offer } from "../match/notice.js";
 import { pointers } from "../match/pointers.js";
 import { receiptsOf } from "../match/receipts.js";
+import { firstMoveLeft } from "../match/seats.js";
 import { Table } from "../match/table.js";
 import { Witness } from "../match/witness.js";
-import { serverNow } from "../net/api.js";
 import { gameNamed } from "../net/games.js";
 import { isOver, mineChanged } from "../net/live.js";
 import { every, sleep } from "../net/waiting.js";
@@ -21,7 +21,7 @@ import { play } from "../shell/sound.js";
 import { button, redraw } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { announce, complain, toast } from "../ui/toast.js";
-import { outcome, timeLeft } from "../ui/words.js";
+import { outcome } from "../ui/words.js";
 
 /** @import { Move } from "../match/receipts.js" */
 
@@ -99,7 +99,12 @@ class Match {
     this.told = view;
     this.#draw();
     const fresh = events.slice(before.version);
-    for (const event of fresh) if (!event.action && sentence(event, names)) announce(sentence(event, names));
+    const asked = view.you !== null && [before.draw_offer, before.takeback_offer].includes(view.you);
+    for (const event of fresh.filter((each) => !each.action && sentence(each, names))) {
+      // On a phone the list of moves is out of sight, and nothing else would show a refusal.
+      const refused = asked && event.type.endsWith("_declined") && event.seat !== view.you;
+      (refused ? toast : announce)(sentence(event, names));
+    }
     if (isOver(view) && !isOver(before)) {
       announce(`${outcome(view, names)}. ${reason(this.table)}`);
       play(view.winners.includes(view.you ?? -1) ? "won" : "over");
@@ -123,7 +128,7 @@ class Match {
       button(isMyTurn(view) ? "Your turn: back to the match" : "Back to the match", () => table.go(null), {
         kind: "primary",
       });
-    const scores = button("Scores", () => void openDialog("Scores", breakdown(table), "narrow"), { icon: "chart" });
+    const scores = button("Scores", () => void openDialog("Scores", breakdown(table)), { icon: "chart" });
     const top = table.stage.offsetTop;
     const draw = () => {
       notices.classList.toggle("in-play", playing || (!isOver(this.told) && view.status !== "waiting"));
@@ -149,11 +154,9 @@ class Match {
   #tick() {
     this.table.seats.tick();
     const { clocks, you } = this.feed.view;
-    const left = clocks?.remaining[clocks.running ?? -1] ?? 0;
-    // Only a first move has a deadline that comes before the clock's own.
-    const due = clocks?.deadline && clocks.deadline < clocks.at + left - 1000 ? clocks.deadline : null;
+    const left = firstMoveLeft(clocks);
     const who = clocks?.running === you ? "Make your first move" : "The first move must come";
-    const words = due ? `${who} within ${timeLeft(due - serverNow())}, or the match is called off.` : "";
+    const words = left && `${who} within ${left}, or the match is called off.`;
     if (this.countdown.textContent !== words)
       steadily([this.buttons], () => this.countdown.replaceChildren(...(words ? [words] : [])));
   }

@@ -1,6 +1,6 @@
 /** Going over a match that has ended. */
 
-import { html } from "../boards/common/dom.js";
+import { html, loadSheet } from "../boards/common/dom.js";
 import { breakdown, reason } from "../match/ending.js";
 import { eventsAfter } from "../match/feed.js";
 import { Table } from "../match/table.js";
@@ -69,7 +69,7 @@ function present(analysis, table, chart, list) {
 
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ parts: [id = "", ply], signal, show }) {
-  const events = await eventsAfter(id, 0, signal);
+  const [events] = await Promise.all([eventsAfter(id, 0, signal), loadSheet("styles/review.css")]);
   /** @type {View} */
   const view = await get(`matches/${id}?min_version=${events.length}`, { signal });
   if (!isOver(view) || view.version > events.length) return location.replace(location.hash.replace("review", "match"));

@@ -127,23 +127,24 @@ export function morph(live, fresh) {
 /** @type {Map<string, Promise<unknown>>} */
 const sheets = new Map();
 
-/** Links the shared style sheet and a game's own, once. @param {string} game */
-export function loadStyles(game) {
-  const load = (/** @type {string} */ folder) => {
-    const loading =
-      sheets.get(folder) ??
-      new Promise((resolve, reject) => {
-        const href = new URL(`../${folder}/board.css`, import.meta.url).href;
-        const link = document.head.appendChild(html("link", { rel: "stylesheet", href }));
-        link.onload = resolve;
-        link.onerror = () => {
-          link.remove();
-          sheets.delete(folder);
-          reject(new Error(`Could not load ${href}`));
-        };
-      });
-    sheets.set(folder, loading);
-    return loading;
-  };
-  return Promise.all(["common", game].map(load));
+/** Links a style sheet, once. @param {string} path From the client's top folder. */
+export function loadSheet(path) {
+  const loading =
+    sheets.get(path) ??
+    new Promise((resolve, reject) => {
+      const href = new URL(`../../${path}`, import.meta.url).href;
+      const link = document.head.appendChild(html("link", { rel: "stylesheet", href }));
+      link.onload = resolve;
+      link.onerror = () => {
+        link.remove();
+        sheets.delete(path);
+        reject(new Error(`Could not load ${href}`));
+      };
+    });
+  sheets.set(path, loading);
+  return loading;
 }
+
+/** Links the boards' shared style sheet and a game's own. @param {string} game */
+export const loadStyles = (game) =>
+  Promise.all(["common", game].map((folder) => loadSheet(`boards/${folder}/board.css`)));

@@ -260,7 +260,7 @@ class Stage {
       {
         kind: this.#playback.latest?.caption
           ? "b-past"
-          : classes(scene.legal.length > 0 && "b-yours", refused && "b-refused"),
+          : classes(scene.legal.length > 0 && "b-yours", refused && "b-refused", seat === null && "b-over"),
         badge: typeof seat === "number" && frame.view.status !== "waiting" && this.drawing.badge(seat),
         canCancel: Boolean(this.#unconfirmed || this.#picked),
       },
