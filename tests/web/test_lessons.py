@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.people import ME, ai, ok, play, start
-from tests.web.harness import PHONE, serious_faults
+from tests.web.harness import PHONE, SMALL, serious_faults
 from tests.web.players import key_action, tap, tap_action
 from tests.web.visitors import shows
 
@@ -34,7 +34,8 @@ def board_top(page):
 
 @pytest.mark.parametrize("game", ILLEGAL)
 def test_a_newcomer_taps_through_a_lesson_and_its_mistakes_to_a_match_against_level_1(visit, up, game):
-    visitor = visit(size=PHONE, color_scheme="dark" if game == "yote" else "light")
+    size = SMALL if game == "yspahan" else PHONE
+    visitor = visit(size=size, color_scheme="dark" if game == "yote" else "light")
     page = visitor.go()
     tap(page.locator(f'a[href="#/learn/{game}"]'))
     coach, count, tops = page.locator(".coach"), step_of(up, game, 1)["steps"], set()
@@ -56,7 +57,7 @@ def test_a_newcomer_taps_through_a_lesson_and_its_mistakes_to_a_match_against_le
         tap_action(page, game, answer, view)
         expect(page.locator(".coach.right")).to_contain_text(verdict_on(up, step, answer))
         tops.add(board_top(page))
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["viewport"]["width"]
         tap(visitor.button("Next" if number < count else "Play level 1"))
     assert len(tops) == 1, "the coach's words never move the board"
     match = visitor.match

@@ -6,13 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.people import ME, ai, ok, play, start
-from tests.web.harness import PHONE, serious_faults
+from tests.web.harness import PHONE, SIDEWAYS, SMALL, serious_faults
 from tests.web.players import centre, key_action, one_moment, tap
 from tests.web.visitors import shows
 
 CLOCK = {"initial": 3600, "increment": 60}
-SMALL = PHONE | {"viewport": {"width": 320, "height": 568}}
-SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 375}}
 
 
 def test_an_offer_between_two_taps_moves_nothing_and_takes_no_tap(visit, up):

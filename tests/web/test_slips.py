@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import Locator, expect
 
-from tests.web.harness import kind_of, random_game, start
+from tests.web.harness import SMALL, Position, kind_of, random_game, start
 from tests.web.players import IN_ITS_DRAWING, centre, click_action, make_action, one_moment, settle, tap
 from tests.web.samples import GAMES, samples
 from wye import games
@@ -224,7 +224,7 @@ def test_on_a_phone_each_place_that_yspahan_asks_for_is_in_sight_and_can_be_hit(
 
 def test_on_a_small_phone_every_way_to_close_a_turn_is_in_sight(phone):
     closing = [one for one in random_game("yspahan", 0) if "end" in one.state.legal_actions()]
-    phone.page.set_viewport_size({"width": 320, "height": 568})
+    phone.page.set_viewport_size(SMALL["viewport"])
     phone.mount("yspahan")
     phone.show(max(closing, key=lambda one: len(one.state.legal_actions())))
     choices = phone.page.locator(".b-choice").all()
@@ -233,8 +233,23 @@ def test_on_a_small_phone_every_way_to_close_a_turn_is_in_sight(phone):
         expect(choice).to_be_in_viewport(ratio=0.99)
 
 
+def test_on_a_small_phone_each_payment_for_a_large_swap_is_in_sight(phone):
+    seen = ROLLED.state.view(0) | {"hand": ["swap"], "deck": 17}
+    seen["seats"][0].update(gold=15, camels=9, cards=1)
+    rich = games.get("yspahan").from_view(ROLLED.state.options, seen, random.Random(0))
+    phone.page.set_viewport_size(SMALL["viewport"])
+    phone.mount("yspahan")
+    phone.show(Position(rich).after("play:swap"))
+    choices = phone.page.locator(".b-choice").all()
+    assert len(choices) == 24
+    for choice in choices:
+        expect(choice).to_be_in_viewport(ratio=0.99)
+    tap(phone.page.get_by_role("button", name="Pay 12 gold for 12 camels"))
+    assert phone.sent == [["pay:gold:12", 1]]
+
+
 def test_on_a_small_phone_the_towers_words_stay_in_their_rows(phone):
-    phone.page.set_viewport_size({"width": 320, "height": 568})
+    phone.page.set_viewport_size(SMALL["viewport"])
     phone.mount("yspahan")
     phone.show(ROLLED.after("walk:barrel", "to:s3", "draw:camel", "card:gold", "end"))
     overflow = "(words) => words.map((one) => one.parentElement.scrollWidth - one.parentElement.clientWidth)"

@@ -37,6 +37,8 @@ FLAGS = [
 ]
 WIDE = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+SMALL = PHONE | {"viewport": {"width": 320, "height": 568}}
+SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 375}}
 
 
 @dataclass(frozen=True)

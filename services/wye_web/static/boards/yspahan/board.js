@@ -49,13 +49,13 @@ export const pointSources = {
 /** @type {NonNullable<BoardModule["pointer"]>} */
 export function pointer({ board: { day, step, hand } }) {
   if (day > 8) return;
-  if (day === 8) return ["players", "The week is scored. The Scores button shows where the points came from."];
-  if (step === "place") return ["city", "Only a full souk scores, so start one that you can finish by day 7."];
+  if (day === 8) return ["players", "Week 1 is scored. Press Scores to see each point’s source."];
+  if (step === "place") return ["city", "Only a full souk scores: start one that you can fill by day 7."];
   if (["walk", "order", "ransom"].includes(step))
-    return ["caravan", "The caravan pays its first cubes at once, and all at the week’s end."];
+    return ["caravan", "The caravan scores early cubes now, and all cubes each week."];
   if (step === "close" && hand.length) return ["hand", "Cards cost no dice. Play them in your turn, before you build."];
   if (step === "close" || step === "work")
     return ["buildings", "Buildings help all game, and score from your third on."];
-  if (day > 5) return ["calendar", "Watch the calendar: souks that are not full after day 7 score nothing."];
-  return ["tower", "Watch the tower: big rows give most, and Chest and Vase dice are rare."];
+  if (day > 5) return ["calendar", "Watch the calendar: a souk must be full by the end of day 7."];
+  return ["tower", "Watch the tower: big rows give most, and Vase dice are rare."];
 }

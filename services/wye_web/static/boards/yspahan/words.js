@@ -26,6 +26,9 @@ import {
 /** @import { Choice, Question } from "../common/line.js" */
 /** @import { Scene, Table } from "./facts.js" */
 
+/** More buttons than this fit a phone only as bare numbers. */
+const MAX_WORDED_PAYMENTS = 6;
+
 /** @param {string} name A souk, or one of its shops. */
 const soukName = (name) => `the ${soukOf(name).points}-point ${soukOf(name).area} souk`;
 
@@ -200,7 +203,13 @@ export function ask(scene) {
       };
     case "pay": {
       const sorted = [...legal].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-      return { ask: `${CARDS[paying]?.title}: how many?`, choices: sorted.map((action) => choice(action, scene)) };
+      const [ask, choices] = [`${CARDS[paying]?.title}: how many?`, sorted.map((action) => choice(action, scene))];
+      if (choices.length <= MAX_WORDED_PAYMENTS) return { ask, choices };
+      const short = choices.map((each) => {
+        const [, paid, count] = sure(each.action).split(":");
+        return { ...each, short: count, icon: icon(paid === "gold" ? "gold" : "camel") };
+      });
+      return { ask, note: `Pick what you pay. ${CARDS[paying]?.effect}.`, choices: short };
     }
     default: {
       const builds = Object.keys(BUILDINGS)
