@@ -1,7 +1,5 @@
 """Lists of matches, searches and totals."""
 
-import gzip
-
 from flask import Response
 from marshmallow import fields
 from msgspec import Struct
@@ -12,7 +10,7 @@ from wye.history.model.search import RESULTS, Search, Totals
 from wye.history.service import HistoryService
 from wye.matches.model.view import View
 from wye_http.call import Call
-from wye_http.dispatch import json_response
+from wye_http.dispatch import compressed_response
 from wye_http.inputs import Cursor, Query, integer, one_of, pattern, text
 from wye_http.routes import Routes
 
@@ -61,13 +59,8 @@ class MatchPage(Struct):
 @api.route("GET", "/v1/matches", query=PublicMatches(), reply=MatchPage)
 def list_matches(call: Call, history: HistoryService) -> Response:
     """List or search public matches, newest first."""
-    response = json_response(_find(call, history, None))
     # Every open lobby asks again and again, and the boards in a list are much alike.
-    response.vary.add("Accept-Encoding")
-    if call.request.accept_encodings["gzip"]:
-        response.set_data(gzip.compress(response.get_data(), compresslevel=3))
-        response.content_encoding = "gzip"
-    return response
+    return compressed_response(call, _find(call, history, None))
 
 
 @api.route("GET", "/v1/players/{player_id}/matches", query=PlayerMatches())

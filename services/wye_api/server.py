@@ -15,6 +15,7 @@ from wye.operations.health import HealthService, notes
 from wye.operations.metrics import MetricsService
 from wye_http import openapi, problems
 from wye_http.call import Call
+from wye_http.dispatch import compressed_response
 from wye_http.reference import page
 from wye_http.routes import Routes
 
@@ -49,10 +50,11 @@ class Health(Struct):
     status: str
 
 
-@api.route("GET", "/v1/games", auth="none")
-def list_games(call: Call, lessons: LessonService) -> GameList:
+@api.route("GET", "/v1/games", auth="none", reply=GameList)
+def list_games(call: Call, lessons: LessonService) -> Response:
     """List the games, with their options."""
-    return GameList([_describe(games.get(name), lessons.teaches(name)) for name in games.names()])
+    described = [_describe(games.get(name), lessons.teaches(name)) for name in games.names()]
+    return compressed_response(call, GameList(described))
 
 
 @api.route("GET", "/v1/server", auth="none")

@@ -1,5 +1,6 @@
 """Answers one request: checks it, enforces its Idempotency-Key, runs its handler, and records how it went."""
 
+import gzip
 import inspect
 import logging
 import random
@@ -62,6 +63,16 @@ def answer(
 
 def json_response(reply: object) -> Response:
     return Response(_json(reply), content_type=JSON)
+
+
+def compressed_response(call: Call, reply: object) -> Response:
+    """Return the reply as JSON, gzipped if the caller accepts that."""
+    response = json_response(reply)
+    response.vary.add("Accept-Encoding")
+    if call.request.accept_encodings["gzip"]:
+        response.set_data(gzip.compress(response.get_data(), compresslevel=3))
+        response.content_encoding = "gzip"
+    return response
 
 
 def _run_once(call: Call, endpoint: Endpoint, path: Mapping[str, str]) -> object:

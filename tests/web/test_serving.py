@@ -54,3 +54,12 @@ def test_an_edit_makes_a_new_edition(tmp_path):
         client.refresh()
         pages.add(client.files["index.html"].plain)
     assert len(pages) == 2
+
+
+def test_the_list_of_games_is_compressed_only_on_request(site):
+    plain, packed = (
+        site.stranger.request("GET", "/v1/games", headers={"Accept-Encoding": encoding})
+        for encoding in ("identity", "gzip")
+    )
+    assert (plain.headers.get("content-encoding"), packed.headers["content-encoding"]) == (None, "gzip")
+    assert plain.json() == packed.json()
