@@ -23,6 +23,9 @@ BLOCKED = {
     "yinsh": YINSH["pass"] + " f6-b6",
     "yote": "b1 c5 c3 a1 f5 a2 d2 a5 d4 b4 e4 b5 c1 a3 d3 e5 c2 a4 e3 b2 c4 d5 f2 b3 f2-f1",
 }
+CHAIN = ["a1", "b1", "f5", "d1", "f4", "a5", "a1xc1"]
+ROLLED = start("yspahan").after("yellow:0", "roll:111223456")
+RINGS = start("yinsh").after("e3", "a5", "b5", "c6", "d6", "e4", "h7", "g2", "g3", "g8")
 
 
 @cache
