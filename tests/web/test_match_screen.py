@@ -170,10 +170,11 @@ def test_no_animation_keeps_a_player_waiting_whose_clock_is_short(visit, up):
 def test_held_sideways_the_board_its_line_and_the_clocks_are_all_in_sight(visit, up, game, board):
     people = [up.person() for _ in range(2)]
     view = play(start(game, *people, clock=CLOCK), people, 8)
-    page = visit(people[view["to_act"]], size=SIDEWAYS).sit(view)
-    for part in board, ".b-bar", ".seats":
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-    assert page.evaluate("document.documentElement.scrollWidth") == 667
+    for seat in 1 - view["to_act"], view["to_act"]:
+        page = visit(people[seat], size=SIDEWAYS).sit(view)
+        for part in board, ".b-bar", ".seats":
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate("document.documentElement.scrollWidth") == 667
 
 
 @pytest.mark.parametrize("size", [SMALL, SIDEWAYS], ids=["small", "sideways"])

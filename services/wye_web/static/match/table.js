@@ -107,8 +107,11 @@ export class Table {
   /** On a phone held sideways the board takes the window's whole height, so the page's header is scrolled away. */
   fitSideways() {
     const sideways = matchMedia("(height <= 500px) and (width >= 540px) and (width < 1016px)");
-    const fit = () =>
-      sideways.matches && (this.stage.querySelector("[data-asked]") ?? this.stage.parentElement)?.scrollIntoView();
+    const fit = () => {
+      // A tall board marks the part that is played on.
+      const frame = this.view.status === "playing" ? this.stage.querySelector("[data-frame]") : null;
+      if (sideways.matches) (frame ?? this.stage.parentElement)?.scrollIntoView();
+    };
     sideways.addEventListener("change", fit, { signal: this.signal });
     fit();
   }

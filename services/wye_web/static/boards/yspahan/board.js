@@ -15,6 +15,7 @@ import { ask, doing, pickFor, words } from "./words.js";
 function draw(scene) {
   const frame = {
     class: classes("yspahan-frame", closeUp(scene) && "yspahan-close"),
+    "data-frame": true,
     "data-asked": scene.legal.length > 0,
   };
   const parts = [caravan, hand, players, buildings].map((part) => part(scene));
