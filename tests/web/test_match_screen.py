@@ -118,7 +118,8 @@ def test_a_small_phone_tells_who_is_who_why_it_ended_and_where_the_points_came_f
     expect(page.locator(".ending")).to_contain_text(f"{cy.name} won{bo.name} resigned. You resigned.")
     scores = [str(view["scores"][seat]) for seat in (2, 0, 1)]
     expect(page.locator(".breakdown tfoot td")).to_have_text([*scores, "1st", "2nd", "3rd"])
-    assert page.locator(".standing").first.inner_text().endswith(f"2nd · {scores[1]} points · you, resigned")
+    mine = re.compile(f"2nd · {scores[1]} points? · you, resigned$")
+    expect(page.locator(".standing").first).to_have_text(mine)
     for person in people:
         expect(page.locator(".seats").get_by_text(person.name)).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 320
