@@ -13,6 +13,7 @@ from wye.lessons.service import LessonService
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
 from wye.matches.service.ai_seats import AiSeats
+from wye.matches.service.archive_upkeep import ArchiveUpkeep
 from wye.matches.service.archiver import Archiver
 from wye.matches.service.commands import MatchCommands
 from wye.matches.service.deadlines import Deadlines
@@ -76,6 +77,7 @@ def build(
     projector = add(Projector(store, views, log, queries, ai_seats, timings, services))
     feed = add(FeedService(store, log, services))
     archiver = add(Archiver(store, archive, broker, log, queries, services, settings.archive_after))
+    add(ArchiveUpkeep(store, archive, log, queries, archiver))
     match_upkeep = add(MatchUpkeep(store, views, log, queries, projector))
     add(MatchStreams(log, queries, pubsub, players))
     add(Deadlines(store, log, executor, ai_seats, broker))

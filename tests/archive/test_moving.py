@@ -163,7 +163,7 @@ def test_a_match_is_counted_once_and_a_repeat_is_known_after_both_have_moved(sit
 
 STEPS = {
     "inside the transaction": (ListKeeper, "add_to_archive"),
-    "before the store notes the write": (Store, "durably"),
+    "before the store notes the write": (Store, "run"),
     "before the deletion": (ArchiveQueue, "evict"),
     "before the lists are cleared": (ListKeeper, "after_leaving_store"),
     "before the analysis moves": (AdviceService, "after_leaving_store"),
@@ -215,3 +215,17 @@ def test_a_match_that_is_running_or_unprojected_or_unrated_stays(site, monkeypat
     assert len(site.logs()) == 3
     site.archive()
     assert list(site.logs()) == [site.worker.log_key(running["id"]).encode()]
+
+
+def test_a_full_store_is_relieved(site):
+    ann, bo = site.members(2)
+    view = rated(ann, bo)
+    site.work()
+    site.clock.advance(700_000)
+    site.store.config_set("maxmemory", 1)
+    try:
+        site.worker.archiver.work()
+        site.worker.ratings.archive_events()
+        assert not site.logs() and ann.view(view)["seats"][0]["rating_change"] > 0
+    finally:
+        site.store.config_set("maxmemory", 0)

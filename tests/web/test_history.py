@@ -70,7 +70,7 @@ def test_a_profile_has_totals_and_your_record_against_that_player(visit, rivals)
     yours = page.locator(".panel", has_text="Your results against them")
     expect(yours.locator("tbody tr")).to_have_text(["YINSH1100", "Yoté2002"])
     yours.get_by_role("link", name="YINSH: 1 won").click()
-    expect(page.locator(".history .rows a")).to_have_attribute("href", f"#/match/{loss['id']}")
+    expect(page.locator(".finder .rows a")).to_have_attribute("href", f"#/match/{loss['id']}")
 
 
 def test_an_import_is_listed_on_another_device_and_deleted_there(visit, up):

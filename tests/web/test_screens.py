@@ -110,7 +110,7 @@ def test_every_screen_fits_and_axe_finds_nothing_serious(visit, rated, size, sch
         "rules/yote": ".b-rules",
         "account": "[data-token]",
         "import": "form",
-        f"history?player={person.id}&result=won": ".history .rows",
+        f"history?player={person.id}&result=won": ".finder .rows",
         "": ".lobby:has(.yours li) .columns li",
     }.items():
         visitor.go(address)

@@ -75,32 +75,22 @@ class HistoryService:
             self._archive.require("Searching")
 
     def _page(self, search: Search, status: str | None, cursor: str | None, limit: int) -> Page:
-        lists: list[List] = [PlayerList(search.player or "", active=status == "active")]
-        if search.player is None:
-            statuses, names = (
-                [status] if status else PUBLIC_STATUSES,
-                [search.game] if search.game else games.names(),
-            )
-            lists = [PublicList(one, name) for one in statuses for name in names]
-        batches = self.lists.batches(lists, search.below(cursor), limit + 1, search.lowest)
+        batches = self.lists.batches(
+            _lists_for(search, status), search.below(cursor), limit + 1, search.lowest
+        )
         entries = (entry for batch in batches for entry in self._with_visibility(batch, search))
         positions, following = in_store = page(entries, cursor, limit, self.max_hidden)
         if self._archive.exists and status in (None, "finished"):
             positions, following = merge(in_store, self.archived.positions(search, cursor, limit + 1), limit)
         # A list can be a moment behind its matches.
         found = self._queries.projections(list(map(match_id_at, positions)))
-        return self._queries.named_views(
-            [one for one in found if _belongs(one, search, status)], search.viewer
-        ), following
+        found = [one for one in found if _belongs(one, search, status)]
+        return self._queries.named_views(found, search.viewer), following
 
     def _with_visibility(self, batch: list[str], search: Search) -> list[tuple[str, bool]]:
         """Pair each position with whether the search shows it. Without filters, that needs no replay."""
-        shown = (
-            batch
-            if search.player in (None, search.viewer) or search.everything
-            else self._open_to(search.viewer, batch)
-        )
-        match_ids = list(map(match_id_at, shown))
+        sees_all = search.player in (None, search.viewer) or search.everything
+        match_ids = list(map(match_id_at, batch if sees_all else self._open_to(search.viewer, batch)))
         if _needs_views(search):
             match_ids = [
                 one.public.id for one in self._queries.projections(match_ids) if search.admits(one.public)
@@ -116,6 +106,17 @@ class HistoryService:
         return [one for one in batch if one not in hidden]
 
 
+def _statuses(status: str | None) -> Sequence[str]:
+    return [status] if status else PUBLIC_STATUSES
+
+
+def _lists_for(search: Search, status: str | None) -> list[List]:
+    if search.player:
+        return [PlayerList(search.player, active=status == "active")]
+    names = [search.game] if search.game else games.names()
+    return [PublicList(one, name) for one in _statuses(status) for name in names]
+
+
 def _needs_views(search: Search) -> bool:
     """Return whether a search asks for more than the store's lists know."""
     return (search if search.player else replace(search, game=None)).is_filtered
@@ -123,9 +124,8 @@ def _needs_views(search: Search) -> bool:
 
 def _belongs(found: Projection, search: Search, status: str | None) -> bool:
     view = found.public
-    if (status == "active" and view.over) or (
-        search.player is None and view.status not in ([status] if status else PUBLIC_STATUSES)
-    ):
+    statuses = _statuses(status) if search.player is None else None
+    if (status == "active" and view.over) or (statuses and view.status not in statuses):
         return False
     if not (search.everything or found.is_visible_to(search.viewer)):
         return False

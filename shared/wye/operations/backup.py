@@ -152,17 +152,16 @@ class BackupService(Feature):
             copied: set[str] = set()
             for key in self._lasting_keys():
                 if _stage_of(key) == stage:
-                    kind, expires_at = (
-                        self._store.client.pipeline(transaction=False).type(key).pexpiretime(key).execute()
-                    )
-                    for piece in self._pieces(
-                        key, kind.decode(), self._items(key, kind.decode()), max(0, expires_at)
-                    ):
+                    for piece in self._pieces_in_store(key):
                         copied.update([key] if owners and self._archive.exists else ())
                         yield piece
             for key, kind, items in (saved for owner in owners for saved in owner.archived_keys()):
                 if key not in copied:
                     yield from self._pieces(key, kind, items, archived=True)
+
+    def _pieces_in_store(self, key: str) -> Iterator[Piece]:
+        kind, expires_at = self._store.client.pipeline(transaction=False).type(key).pexpiretime(key).execute()
+        return self._pieces(key, kind.decode(), self._items(key, kind.decode()), max(0, expires_at))
 
     def _pieces(
         self, key: str, kind: Any, items: Iterable[Any], expires_at: int = 0, archived: bool = False

@@ -13,15 +13,14 @@ import sqlalchemy as sa
 from wye.core.ids import new_id
 from wye.core.refusals import Conflict
 from wye.storage import sql
-from wye.storage.connection import ArchiveUnavailable
+from wye.storage.connection import ArchiveUnavailable, Script
 from wye.storage.store import META, Store, UnfitStore
 
 REVISION = "0001"
 """The newest migration. Knowing it here saves every process from importing Alembic."""
 _ID, _WRITES = "archive", "archive_writes"
 """Fields of `META`: the id that the store shares with its archive, and how many writes that has taken."""
-_RAISE = """if tonumber(redis.call('HGET', KEYS[1], ARGV[1]) or 0) < tonumber(ARGV[2]) then
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end"""
+_NOTE_WRITES = Script(__file__, "note_writes")
 _FAULTS = (sa.exc.DBAPIError, sa.exc.TimeoutError)
 _OWN_MISTAKES = (sa.exc.IntegrityError, sa.exc.DataError)
 _PROBE_SECONDS = 0.25
@@ -95,7 +94,7 @@ class Archive:
             yield connection
             connection.execute(identity.update().values(writes=writes))
             connection.commit()
-        self._store.durably(META, "EVAL", _RAISE, 1, META, _WRITES, writes)
+        self._store.run(_NOTE_WRITES, [META], [_WRITES, writes])
 
     def scan(
         self, query: sa.Select[*tuple[Any, ...]], *key: sa.ColumnElement[Any]

@@ -51,8 +51,9 @@ class Store:
         layout, self.partitions = map(int, client.hmget(META, "layout", "partitions"))
         if layout > LAYOUT:
             raise UnfitStore("The store was written by a newer Wye. Upgrade this one.")
-        if layout < LAYOUT:
-            client.hset(META, "layout", LAYOUT)  # An older Wye would take archived matches for unknown ones.
+        if layout < LAYOUT:  # An older Wye would take archived matches for unknown ones.
+            with contextlib.suppress(redis.OutOfMemoryError):  # A full store must still open.
+                client.hset(META, "layout", LAYOUT)
         every = list(range(self.partitions))
         self.groups = [[partition] for partition in every] if self.clustered else [every]
         """Partitions whose keys one command may touch together."""

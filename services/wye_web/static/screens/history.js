@@ -1,6 +1,6 @@
 /** Searching finished matches. The address holds the whole search, so it can be shared. */
 
-import { html } from "../boards/common/dom.js";
+import { html, loadSheet } from "../boards/common/dom.js";
 import { matchList } from "../lobby/rows.js";
 import { get, Problem } from "../net/api.js";
 import { games } from "../net/games.js";
@@ -63,7 +63,11 @@ export async function open({ parts: [address = ""], signal, show }) {
   const search = Object.fromEntries(new URLSearchParams(address));
   /** @type {(id: string | undefined) => Promise<Profile | null>} */
   const profile = async (id) => (id ? get(`players/${encodeURIComponent(id)}`, { signal }) : null);
-  const [player, opponent] = await Promise.all([profile(search.player), profile(search.opponent)]);
+  const [player, opponent] = await Promise.all([
+    profile(search.player),
+    profile(search.opponent),
+    loadSheet("styles/history.css"),
+  ]);
   const { game, rated, result } = search;
   const dates = { since: startOf(search.from), until: startOf(search.to, 1) };
   const query = queryOf({ game, rated, result, opponent: opponent?.id, ...dates });
@@ -84,8 +88,9 @@ export async function open({ parts: [address = ""], signal, show }) {
     "div",
     "page",
     html("h1", {}, "History"),
-    html("div", "history", html("div", "panel", filters(search, player, opponent)), found),
+    html("div", "finder", html("div", "panel", filters(search, player, opponent)), found),
   );
   show("History", page);
-  if (address) found.scrollIntoView({ block: "nearest" });
+  // On a phone the form fills the screen.
+  if (address && found.getBoundingClientRect().top > innerHeight / 2) found.scrollIntoView();
 }

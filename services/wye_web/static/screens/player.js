@@ -81,12 +81,19 @@ export async function open({ parts: [id = ""], signal, show }) {
       "div",
       "buttons",
       id === me?.id ? linkButton("Your account", "#/account") : !player.guest && !player.banned && invitations,
-      linkButton("Search matches", `#/history?player=${id}`),
-      button("All records", download, { icon: "download" }),
     ),
     totals && html("div", "columns totals", totals, between),
     ratings.length ? html("div", "columns", ratings) : panel("Ratings", nothing("No rated matches yet.")),
-    panel("Matches", matches),
+    panel(
+      "Matches",
+      html(
+        "div",
+        "buttons",
+        linkButton("Search them", `#/history?player=${id}`),
+        button("All records", download, { icon: "download" }),
+      ),
+      matches,
+    ),
   );
   show(player.name, page);
 }
