@@ -129,6 +129,7 @@ class Archive:
                 if connection.scalar(sa.select(identity.c.store)) == own:
                     self._store.durably(META, "HSETNX", META, _ID, own)
             self._checked_writes(connection)
+        self.disconnect()  # A worker forks after this, and no connection may be carried across a fork.
 
     def _checked_writes(self, connection: sa.Connection) -> int:
         """Return the number of writes that the archive has taken, if it is this store's and lacks none."""
