@@ -5,7 +5,7 @@ WORKDIR /src
 COPY MANIFEST.in README.md pyproject.toml requirements.lock setup.py ./
 COPY services services
 COPY shared shared
-RUN python -m venv /opt/wye && /opt/wye/bin/pip install --no-cache-dir -c requirements.lock .
+RUN python -m venv /opt/wye && /opt/wye/bin/pip install --no-cache-dir -c requirements.lock ".[postgresql]"
 # The kernels are optional to pip, so a failed compile would pass in silence and leave a weak AI.
 RUN /opt/wye/bin/python -I -c "from wye import ai; assert all(ai.compiled().values()), ai.compiled()"
 

@@ -18,10 +18,12 @@ x-wye: &wye
   <<: *confined
   image: wye:local
   pull_policy: never
-  depends_on: [store, broker]
+  depends_on: [store, broker, database]
   environment:
     WYE_STORE_URL: redis://:${STORE_PASSWORD:?Set it in deploy/.env}@store:6379
     WYE_BROKER_URL: redis://:${STORE_PASSWORD:?Set it in deploy/.env}@broker:6379
+    WYE_ARCHIVE_URL: postgresql://wye:${ARCHIVE_PASSWORD:?Set it in deploy/.env}@database:5432/wye
+    WYE_ARCHIVE_AFTER: "${WYE_ARCHIVE_AFTER:-}"
     WYE_KEY_FILE: /data/keys.json
     WYE_PROXIES: "1"
     WYE_CLUB_CODE: "${WYE_CLUB_CODE:-}"
@@ -88,6 +90,11 @@ services:
     command: [serve, worker, --role, analyse]
     cpu_shares: 16
 
+  archive:
+    <<: *wye
+    command: [serve, worker, --role, archive]
+    cpu_shares: 256
+
   store:
     <<: *valkey
     command: [valkey-server, --port, "6379", --requirepass, "${STORE_PASSWORD:?Set it in deploy/.env}",
@@ -100,6 +107,23 @@ services:
     command: [valkey-server, --port, "6379", --requirepass, "${STORE_PASSWORD:?Set it in deploy/.env}",
               --save, ""]
 
+  database:
+    <<: *confined
+    image: postgres:17
+    user: postgres
+    command: [postgres, -p, "5432"]
+    environment:
+      POSTGRES_USER: wye
+      POSTGRES_DB: wye
+      POSTGRES_PASSWORD: ${ARCHIVE_PASSWORD:?Set it in deploy/.env}
+    tmpfs: [/tmp, /var/run/postgresql]
+    volumes: ["archive:/var/lib/postgresql/data"]
+    # Nothing waits for this check, since play goes on without the archive.
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, wye]
+      interval: 10s
+      start_period: 2m
+
   prometheus:
     <<: *confined
     profiles: [metrics]
@@ -108,6 +132,7 @@ services:
     volumes: ["./prometheus:/etc/prometheus:ro", "metrics:/prometheus"]
 
 volumes:
+  archive:
   keys:
   metrics:
   store:

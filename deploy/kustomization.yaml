@@ -12,6 +12,7 @@ resources:
   - kubernetes/web.yaml
   - kubernetes/workers.yaml
   - kubernetes/valkey.yaml
+  - kubernetes/postgresql.yaml
 
 patches:
   - {path: kubernetes/confined.yaml, target: {kind: Deployment|StatefulSet}}

@@ -15,3 +15,6 @@ spec:
               valueFrom: {secretKeyRef: {name: store, key: password}}
             - {name: WYE_STORE_URL, value: "redis://:$(STORE_PASSWORD)@store:6379"}
             - {name: WYE_BROKER_URL, value: "redis://:$(STORE_PASSWORD)@broker:6379"}
+            - name: ARCHIVE_PASSWORD
+              valueFrom: {secretKeyRef: {name: archive, key: password}}
+            - {name: WYE_ARCHIVE_URL, value: "postgresql://wye:$(ARCHIVE_PASSWORD)@database:5432/wye"}

@@ -58,3 +58,18 @@ spec:
           image: wye
           args: [serve, worker, --role, analyse]
           resources: {requests: {cpu: 50m, memory: 256Mi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: archive, labels: {image: wye}}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: archive}}
+  template:
+    metadata: {labels: {app: archive}}
+    spec:
+      containers:
+        - name: main
+          image: wye
+          args: [serve, worker, --role, archive]
+          resources: {requests: {cpu: 100m, memory: 256Mi}}

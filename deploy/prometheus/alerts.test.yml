@@ -9,6 +9,9 @@ tests:
       - {series: 'up{job="wye", instance="b"}', values: 0x30}
       - {series: wye_store_up, values: 1x10 0 1x20}
       - {series: wye_broker_up, values: 1x30}
+      - {series: wye_archive_up, values: 1x10 0 1x20}
+      - {series: wye_archive_backlog, values: 0x4 5 2 7 3 3 9 1 4 6 2 4 3 5 2 6 4 1 8 3 5 2 4 7 1 3 5}
+      - {series: 'wye_worker_up{queue="archive"}', values: 1x30}
       - {series: wye_heartbeat_age_seconds, values: 0.3x30}
       - {series: 'wye_worker_up{queue="think"}', values: 1x30}
       - {series: wye_store_memory_ratio, values: 0.7x30}
@@ -33,6 +36,8 @@ tests:
       - {series: 'up{job="wye"}', values: 0x30}
       - {series: wye_store_up, values: 0x30}
       - {series: wye_broker_up, values: 0x30}
+      - {series: wye_archive_up, values: 0x30}
+      - {series: wye_archive_backlog, values: 0+20x30}
       - {series: wye_heartbeat_age_seconds, values: 0+60x30}
       - {series: 'wye_worker_up{queue="think"}', values: 0x30}
       - {series: 'wye_worker_up{queue="tend"}', values: 1x30}
@@ -52,7 +57,7 @@ tests:
       - {series: 'wye_request_seconds_count{route="get_health", status="200"}', values: 0+5000x30}
     promql_expr_test:
       - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
-        eval_time: 20m
+        eval_time: 30m
         exp_samples:
           - {labels: '{alertname="WyeDown"}', value: 1}
           - {labels: '{alertname="WyeStoreDown"}', value: 1}
@@ -67,3 +72,39 @@ tests:
           - {labels: '{alertname="WyeQueueSlow", queue="tend"}', value: 1}
           - {labels: '{alertname="WyeActionsSlow"}', value: 1}
           - {labels: '{alertname="WyeErrors"}', value: 1}
+          - {labels: '{alertname="WyeArchiveDown"}', value: 1}
+          - {labels: '{alertname="WyeArchiveBacklog"}', value: 1}
+
+  - name: a server with no archive needs no archive worker
+    interval: 1m
+    input_series:
+      - {series: 'up{job="wye"}', values: 1x30}
+      - {series: 'wye_worker_up{queue="archive"}', values: 0x30}
+      - {series: wye_archive_backlog, values: 0x30}
+    promql_expr_test:
+      - {expr: 'max_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
+
+  - name: a server with an archive needs its worker, and a small backlog that stays is noticed
+    interval: 1m
+    input_series:
+      - {series: 'up{job="wye"}', values: 1x30}
+      - {series: wye_archive_up, values: 1x30}
+      - {series: 'wye_worker_up{queue="archive"}', values: 0x30}
+      - {series: wye_archive_backlog, values: 0x9 3x20}
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="WyeWorkerDown", queue="archive"}', value: 1}
+          - {labels: '{alertname="WyeArchiveBacklog"}', value: 1}
+
+  - name: a long migration raises nothing while it gets on
+    interval: 1m
+    input_series:
+      - {series: 'up{job="wye"}', values: 1x60}
+      - {series: wye_archive_up, values: 1x60}
+      - {series: wye_archive_backlog, values: 0x14 1000000-20000x45}
+      - {series: 'wye_queue_wait_seconds_bucket{queue="archive", le="30.0"}', values: 0x60}
+      - {series: 'wye_queue_wait_seconds_bucket{queue="archive", le="+Inf"}', values: 0+5x60}
+    promql_expr_test:
+      - {expr: 'max_over_time(ALERTS{alertstate="firing"}[60m])', eval_time: 60m, exp_samples: []}

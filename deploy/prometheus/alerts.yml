@@ -20,14 +20,21 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "The broker cannot be reached, so no worker gets work and no rate is limited."}
 
+      - alert: WyeArchiveDown
+        expr: max(wye_archive_up) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The archive cannot be used. Play goes on, but past matches cannot be read."}
+
       - alert: WyeClocksStopped
         expr: min(wye_heartbeat_age_seconds) > 5
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "The command API, a project worker or part of the store is down."}
 
+      # Only a server with an archive reports wye_archive_up, and only it needs that worker.
       - alert: WyeWorkerDown
-        expr: max by (queue) (wye_worker_up) == 0
+        expr: max by (queue) (wye_worker_up{queue!="archive"} or (wye_worker_up and on () wye_archive_up)) == 0
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "No {{ $labels.queue }} worker is running."}
@@ -61,11 +68,18 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Work on a match keeps failing. `wye audit` names it, and `wye rebuild` tries again."}
 
-      # Analyses are expected to wait.
+      # The wait is longer than the offset, so that the jump at the start of a migration does not count.
+      - alert: WyeArchiveBacklog
+        expr: max(wye_archive_backlog) > 0 and max(wye_archive_backlog) >= max(wye_archive_backlog offset 10m)
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: Finished matches are not leaving the store. Look at the archive worker and the database.}
+
+      # Analyses are expected to wait, and the archive has the alert above.
       - alert: WyeQueueSlow
         expr: >
           histogram_quantile(0.9,
-            sum by (queue, le) (rate(wye_queue_wait_seconds_bucket{queue!="analyse"}[5m]))) > 10
+            sum by (queue, le) (rate(wye_queue_wait_seconds_bucket{queue!~"analyse|archive"}[5m]))) > 10
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "A tenth of {{ $labels.queue }} tasks wait over 10 seconds."}

@@ -1,5 +1,6 @@
 """The Compose file's services as plain processes. Only addresses and paths are changed."""
 
+import itertools
 import os
 import re
 import shutil
@@ -8,21 +9,23 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
+import psycopg
 import yaml
 
 from tests.support.people import eventually
+from tests.support.postgres import Postgres
 from tests.support.processes import Process, environment
 from tests.support.tools import need
 from wye_cli import valkey
 from wye_cli.supervisor import wye
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-PASSWORD = "the-password-of-the-store"
+PASSWORDS = {"STORE_PASSWORD": "the-password-of-the-store", "ARCHIVE_PASSWORD": "the-password-of-the-archive"}
 
 
 def services(file="compose.yaml", **variables):
     """The services of a Compose file, with its `${NAME:-default}` filled in."""
-    variables = {"STORE_PASSWORD": PASSWORD, **variables}
+    variables = PASSWORDS | variables
     text = re.sub(
         r"\$\{(\w+):([-?])(.*?)\}",
         lambda found: variables[found[1]] if found[2] == "?" else variables.get(found[1], found[3]),
@@ -31,8 +34,10 @@ def services(file="compose.yaml", **variables):
     return yaml.safe_load(text)["services"]
 
 
-def option(command, name):
-    return command[command.index(name) + 1]
+def port_of(service):
+    """The port that its command listens on, if it names one."""
+    pairs = itertools.pairwise(service.get("command", ()))
+    return next((value for name, value in pairs if name in ("--port", "-p") and value.isdigit()), None)
 
 
 def answers(url, **more):
@@ -45,7 +50,7 @@ def answers(url, **more):
 class Stack(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.services = folder, services(WYE_AI_PROCESSES="1")
+        self.folder, self.services = folder, services(WYE_AI_PROCESSES="1", WYE_ARCHIVE_AFTER="1")
         self.running, self._taken = {}, set()
         self.ports = {
             name: [self._port() for _ in range(service.get("scale", 1))]
@@ -54,8 +59,9 @@ class Stack(ExitStack):
         }
 
     def start(self):
+        self.database = self._run_database()
         for name, service in self.services.items():
-            if name != "nginx" and "profiles" not in service:
+            if name not in ("nginx", "database") and "profiles" not in service:
                 self.running[name] = [self._run(name, copy) for copy in range(service.get("scale", 1))]
         for url in (*self.urls("command"), *self.urls("query")):
             self._wait_for(f"{url}/healthz")
@@ -103,11 +109,27 @@ class Stack(ExitStack):
         else:
             command = wye(*command)
         (home := self.folder / name).mkdir(exist_ok=True)
+        return self.enter_context(Process(command, home / f"{copy}.log", env=self.variables(name), cwd=home))
+
+    def variables(self, name):
         env = {key: value for key, value in environment().items() if not key.startswith("WYE_")}
-        for key, value in service.get("environment", {}).items():
+        for key, value in self.services[name].get("environment", {}).items():
             value = re.sub(r"(?<=@)\w+:\d+", lambda found: self._addresses(found[0])[0], value)
-            env[key] = value.replace("/data", str(home))
-        return self.enter_context(Process(command, home / f"{copy}.log", env=env, cwd=home))
+            env[key] = value.replace("/data", str(self.folder / name))
+        return env
+
+    def _run_database(self):
+        """Does what the image's entry point does with its variables: a database, behind a password."""
+        server, given = self.enter_context(Postgres()), self.services["database"]["environment"]
+        user, database = given["POSTGRES_USER"], given["POSTGRES_DB"]
+        rules = ["host postgres all 127.0.0.1/32 trust", "host all all 127.0.0.1/32 scram-sha-256"]
+        (server.folder / "data/pg_hba.conf").write_text("\n".join(rules))
+        with psycopg.connect(server.url(), autocommit=True) as connection:
+            connection.execute(f"ALTER ROLE {user} PASSWORD '{given['POSTGRES_PASSWORD']}'")
+            connection.execute(f"CREATE DATABASE {database} OWNER {user}")
+            connection.execute("SELECT pg_reload_conf()")
+        self.ports["database"] = [server.port]
+        return server
 
     def _mount(self, root, source, target):
         (inside := root / target.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
@@ -122,7 +144,7 @@ class Stack(ExitStack):
 
     def _addresses(self, address):
         name, port = address.split(":")
-        assert port == option(self.services[name]["command"], "--port"), f"nothing listens at {address}"
+        assert port == port_of(self.services[name]), f"nothing listens at {address}"
         return [f"127.0.0.1:{port}" for port in self.ports[name]]
 
     def _port(self):

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.deploy.stack import DEPLOY, PASSWORD, option, services
+from tests.deploy.stack import DEPLOY, PASSWORDS, port_of, services
 from tests.support.tools import need
 from wye.core.settings import Settings
 
@@ -21,6 +21,21 @@ def run(program, *arguments, **variables):
     return done.stdout
 
 
+def filled(text, given):
+    return re.sub(r"\$\((\w+)\)", lambda found: given[found[1]], text)
+
+
+def variables(container):
+    """As Kubernetes sets them: in order, each from a secret or from those before it."""
+    given = {}
+    for one in container.get("env", ()):
+        secret = one.get("valueFrom", {}).get("secretKeyRef", {}).get("name")
+        given[one["name"]] = (
+            PASSWORDS[f"{secret.upper()}_PASSWORD"] if secret else filled(one["value"], given)
+        )
+    return given
+
+
 @pytest.fixture(scope="module")
 def manifests(tmp_path_factory):
     file = tmp_path_factory.mktemp("kubernetes") / "all.yaml"
@@ -30,8 +45,8 @@ def manifests(tmp_path_factory):
 
 def test_compose_reads_its_files_as_the_tests_do():
     words = "--env-file /dev/null -f compose.yaml -f compose.tls.yaml --profile metrics config --format json"
-    unset = dict.fromkeys(("WYE_CLUB_CODE", "WYE_AI_PROCESSES", "STORE_MEMORY"), "")
-    read = json.loads(run("docker-compose", *words.split(), STORE_PASSWORD=PASSWORD, **unset))["services"]
+    unset = dict.fromkeys(("WYE_CLUB_CODE", "WYE_AI_PROCESSES", "WYE_ARCHIVE_AFTER", "STORE_MEMORY"), "")
+    read = json.loads(run("docker-compose", *words.split(), **PASSWORDS, **unset))["services"]
     for name, service in services().items():
         for key in ("command", "environment", "scale"):
             assert read[name].get(key) == service.get(key)
@@ -65,27 +80,37 @@ def test_kubernetes_runs_what_compose_does(manifests):
     assert pods.keys() == {name for name, service in composed.items() if "profiles" not in service}
     for name, pod in pods.items():
         (container,), service = pod["containers"], composed[name]
-        assert [re.sub(r"\$\(\w+\)", PASSWORD, word) for word in container["args"]] == service["command"]
-        assert pod["securityContext"]["runAsNonRoot"]
-        if "--port" in service["command"]:
+        given = variables(container)
+        assert [filled(word, given) for word in container["args"]] == service["command"]
+        assert (
+            pod["securityContext"]["runAsNonRoot"] and container["securityContext"]["readOnlyRootFilesystem"]
+        )
+        if port_of(service):
             (port,) = named["Service", name]["spec"]["ports"]
-            assert str(port["port"]) == option(service["command"], "--port")
+            assert str(port["port"]) == port_of(service)
             assert {"readinessProbe", "livenessProbe"} <= container.keys()
-        if "environment" in service:
+        if name == "database":
+            assert service["environment"].items() <= given.items()
+            assert container["image"] == service["image"]
+            assert container["readinessProbe"]["exec"]["command"] == service["healthcheck"]["test"][1:]
+            (claim,) = named["StatefulSet", name]["spec"]["volumeClaimTemplates"]
+            mounts = {one["name"]: one["mountPath"] for one in container["volumeMounts"]}
+            assert given["PGDATA"].startswith(mounts[claim["metadata"]["name"]] + "/")
+            assert set(service["tmpfs"]) <= set(mounts.values())
+        elif "environment" in service:
             assert named["Deployment", name]["spec"]["strategy"] == {"type": "Recreate"}, (
                 "an upgrade may not roll"
             )
-            given = {one["name"]: one.get("value", "") for one in container["env"]}
-            given = {key: value.replace("$(STORE_PASSWORD)", PASSWORD) for key, value in given.items()}
             given |= named["ConfigMap", container["envFrom"][0]["configMapRef"]["name"]]["data"]
             ours, theirs = Settings.read(given), Settings.read(service["environment"])
-            for setting in ("store_url", "broker_url", "proxies"):
+            for setting in ("store_url", "broker_url", "archive_url", "archive_after", "proxies"):
                 assert getattr(ours, setting) == getattr(theirs, setting)
 
 
 def test_the_image_is_not_root_and_copies_just_what_the_build_context_has():
     steps = (DEPLOY / "Dockerfile").read_text()
     assert re.search(r"^USER [1-9]\d*:", steps.rpartition("\nFROM ")[2], re.MULTILINE)
+    assert ".[postgresql]" in steps
     copied = {source for line in re.findall(r"\nCOPY ([^-].*)", steps) for source in line.split()[:-1]}
     assert copied == set(re.findall(r"\n!(.*)", (DEPLOY.parent / ".dockerignore").read_text()))
     assert all((DEPLOY.parent / source).exists() for source in copied)

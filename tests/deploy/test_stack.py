@@ -10,15 +10,19 @@ import sys
 from collections import Counter
 
 import httpx
+import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.deploy.stack import DEPLOY, PASSWORD, Stack, option
+from tests.deploy.stack import DEPLOY, PASSWORDS, Stack, port_of
 from tests.support.people import ME, Person, Stranger, ai, eventually, ok, play, refused, start
+from tests.support.postgres import program
 from tests.support.tools import need
 from wye.core.settings import ROLES
 from wye.players.service import SIGN_UPS
 from wye.records.reading import MAX_BYTES
+from wye.storage.connection import connect
+from wye_cli.supervisor import wye
 from wye_http.endpoint import MAX_BODY_BYTES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it sends from 127.0.0.2 and its neighbours")
@@ -81,6 +85,47 @@ def test_a_match_with_the_ai_is_played_out_and_every_copy_signs_with_one_key(sta
     assert http.head("/v1/games").status_code == 200
     assert refused(http.put("/v1/games")) == (405, "wrong_method")
     assert http.get("/openapi.json").headers["content-encoding"] == "gzip"
+
+
+def archived_match(stack, http):
+    """Two players and their finished match, once it has left the store."""
+    people, store = [Person(http), Person(http)], connect(stack.variables("query")["WYE_STORE_URL"])
+    view = play(start("yote", *people), people, 4)
+    log = f"wye:*:log:{view['id']}"
+    assert store.keys(log)
+    view = people[0].resign(view)
+    eventually(lambda: not store.keys(log), 90)
+    return people, view
+
+
+def test_a_finished_match_moves_to_postgresql_and_is_read_as_before(stack, http):
+    (ann, _), view = archived_match(stack, http)
+    given = stack.variables("query")
+    with psycopg.connect(given["WYE_ARCHIVE_URL"]) as database:
+        rows = database.execute("SELECT version FROM logs WHERE match = %s", [view["id"]]).fetchall()
+        assert rows == [(view["version"],)] and database.pgconn.used_password
+    assert ok(ann.get(f"/v1/matches/{view['id']}/record"))["head"] == view["head"]
+    found = ok(ann.get(f"/v1/players/{ann.id}/matches", result="lost"))["matches"]
+    assert [one["id"] for one in found] == [view["id"]]
+    audit = subprocess.run(wye("audit"), env=given, capture_output=True, text=True, timeout=120)
+    assert audit.returncode == 0, audit.stdout + audit.stderr
+
+
+def test_without_the_database_play_goes_on_and_the_backlog_shows_until_it_is_back(stack, http):
+    (_, old), url = archived_match(stack, http), stack.urls("query")[0]
+    record = f"/v1/matches/{old['id']}/record"
+    stack.database.stop(signal.SIGINT)
+    try:
+        assert refused(http.get(record)) == (503, "archive_unavailable")
+        sees_each_move_live(http)
+        eventually(lambda: total(scrape(url), "wye_archive_backlog") > 0)
+        assert total(scrape(url), "wye_archive_up") == 0
+    finally:
+        stack.database.start()
+    for url in stack.urls("query"):
+        eventually(lambda url=url: total(scrape(url), "wye_archive_up") == 1)
+    eventually(lambda: total(scrape(url), "wye_archive_backlog") == 0, 90)
+    assert ok(http.get(record))["head"] == old["head"]
 
 
 def test_a_stream_is_not_held_back(http):
@@ -183,9 +228,12 @@ def test_the_health_checks_pass(stack):
     for name in ("command", "query"):
         service = stack.services[name]
         *_, code = service["healthcheck"]["test"]
-        code = code.replace(f":{option(service['command'], '--port')}/", f":{stack.ports[name][0]}/")
+        code = code.replace(f":{port_of(service)}/", f":{stack.ports[name][0]}/")
         assert str(stack.ports[name][0]) in code
         subprocess.run([sys.executable, "-c", code], env={}, check=True)
+    _, name, *words = (service := stack.services["database"])["healthcheck"]["test"]
+    words[words.index(port_of(service))] = str(stack.database.port)
+    subprocess.run([program(name), *words], env={}, check=True)
 
 
 def test_logs_are_json_with_one_request_id_and_no_secrets(stack, http):
@@ -202,7 +250,7 @@ def test_logs_are_json_with_one_request_id_and_no_secrets(stack, http):
     found = eventually(told)
     assert (found["wye.requests"]["route"], found["nginx"]["address"]) == ("resign", "127.0.0.1")
     written = "".join(one.log.read_text() for one in ours)
-    for hidden in (ann.token, "a long secret", view["id"], secret, PASSWORD):
+    for hidden in (ann.token, "a long secret", view["id"], secret, *PASSWORDS.values()):
         assert hidden not in written
 
 
