@@ -2,21 +2,29 @@
 
 import os
 import signal
+import sqlite3
+import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
+from tests.chaos import archiver
 from tests.chaos.stores import Cluster, Replicated, soon
 from tests.support.people import eventually
-from tests.support.processes import Service, Worker, descendants
+from tests.support.postgres import Postgres
+from tests.support.processes import Process, Service, Worker, descendants, environment
+from wye.storage.sql import sqlite_url
 
 WORKERS = ("project", "project", "tend", "tend", "think", "think")
+ARCHIVES = ("postgresql", "sqlite", "none")
+_ARCHIVE_AFTER = 2
 
 
 class Deployment(ExitStack):
-    """Two of each process that play needs, on the given store."""
+    """Two of each process that play needs, on the given store, and with one of `ARCHIVES`."""
 
-    def __init__(self, store, folder, longest_outage):
+    def __init__(self, store, folder, longest_outage, archive):
         super().__init__()
+        self.archive, self.traps = archive, folder / "traps"
         self.store, self.folder, self.longest_outage = store, folder, longest_outage
         self.settings = store.settings | {
             "key_file": folder / "keys.json",
@@ -25,6 +33,8 @@ class Deployment(ExitStack):
         }
 
     def start(self):
+        if self.archive != "none":
+            self._start_archive()
         self.commands, self.queries = (
             [self.enter_context(Service(name, self.folder, **self.settings)) for _ in "ab"]
             for name in ("command", "query")
@@ -33,6 +43,20 @@ class Deployment(ExitStack):
         for service in self.commands + self.queries:
             service.ready()
         eventually(self.queries[0].answers, 90)
+
+    def _start_archive(self):
+        if self.archive == "postgresql":
+            self.database = self.enter_context(Postgres())
+            url = self.database.url()
+        else:
+            self.database = self.folder / "archive.sqlite"
+            url = sqlite_url(self.database)
+        self.settings |= {"archive_url": url, "archive_after": _ARCHIVE_AFTER}
+        self.traps.mkdir()
+        argv, env = [sys.executable, "-P", archiver.__file__, self.traps], environment(**self.settings)
+        self.archivers = [
+            self.enter_context(Process(argv, self.folder / f"archive-{copy}.log", env=env)) for copy in "ab"
+        ]
 
     def crash(self, processes, seconds):
         for process in processes:
@@ -117,6 +141,43 @@ def hand_over(site, rng):
     site.store.hand_over(rng.choice(site.store.primaries()))
 
 
+def kill_archiver_at(step):
+    def fault(site, rng):
+        (trap := site.traps / step).touch()
+        (dead,) = eventually(lambda: [one for one in site.archivers if one.process.poll() is not None], 120)
+        assert dead.process.returncode == -signal.SIGKILL and not trap.exists(), dead.log.read_text()
+        time.sleep(rng.random())
+        dead.start()
+
+    fault.__name__ = f"kill_archiver_{step}"
+    return fault
+
+
+def kill_database(site, rng):
+    site.crash([site.database], _long_or_short(site, rng))
+
+
+def freeze_database(site, rng):
+    """Its connections stay open, and nothing answers on them."""
+    site.database.signal_all(signal.SIGSTOP)
+    try:
+        time.sleep(_long_or_short(site, rng))
+    finally:
+        site.database.signal_all(signal.SIGCONT)
+
+
+def lock_database(site, rng):
+    """SQLite has no server to fail, but another program can keep its writers out."""
+    with closing(sqlite3.connect(site.database, timeout=90)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        time.sleep(_long_or_short(site, rng))
+
+
+def _long_or_short(site, rng):
+    """Clocks run on without the archive, so a move that waited for a long outage would lose on time."""
+    return rng.choice([site.longest_outage, rng.uniform(0, 2)])
+
+
 def _replace(site, primary, replica):
     primary.kill()
     soon(lambda: replica.is_primary)
@@ -124,6 +185,12 @@ def _replace(site, primary, replica):
 
 
 OF_SERVICES = [kill_command, kill_query, kill_worker] * 3 + [kill_search, kill_all_of_a_kind]
+OF_ARCHIVER = [kill_archiver_at(step) for step in archiver.STEPS]
+
+
+def of_archive(archive):
+    outages = [kill_database, freeze_database] if archive == "postgresql" else [lock_database]
+    return [] if archive == "none" else OF_ARCHIVER + outages
 
 
 def of_store(store):

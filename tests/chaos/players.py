@@ -33,7 +33,8 @@ class Receipts:
     sent: set = field(default_factory=set)
     shown: list = field(default_factory=list)
     """The hash of each event that the stream gave, in order."""
-    saw_the_end: bool = False
+    ending: dict | None = None
+    """The last view, once the stream has ended."""
 
 
 @dataclass
@@ -110,10 +111,10 @@ class Player(Caller):
 
     LAST_ACTIONS = 3
 
-    def __init__(self, club, seed, terms, hasty):
-        """The `hasty` never think, so that writes are under way whenever a fault strikes."""
+    def __init__(self, club, seed, terms, hasty, brief=False):
+        """The `hasty` never think, and the `brief` soon resign, so that a fault always meets work."""
         super().__init__(club, seed)
-        self.terms, self.hasty = terms, hasty
+        self.terms, self.hasty, self.brief = terms, hasty, brief
         self.thread = threading.Thread(target=self._run, daemon=True)
 
     def sign_up(self):
@@ -155,10 +156,10 @@ class Player(Caller):
                 continue
             if last_actions:
                 self._act(view, receipts)
-                last_actions -= self.club.closing.is_set()
+                last_actions -= self.brief or self.club.closing.is_set()
             else:
                 self.ask("POST", f"/v1/matches/{view['id']}/resign", excused=("not_playing", "forfeited"))
-        receipts.saw_the_end = True
+        receipts.ending = view
 
     def _act(self, view, receipts):
         spare = view["clocks"]["deadline"] / 1000 - time.time() - self.club.reserve

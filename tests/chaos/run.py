@@ -1,4 +1,4 @@
-"""One fault run: players play while the services and the store are made to fail, both at once."""
+"""One fault run: players play while the services, the store and the archive are made to fail at once."""
 
 import random
 import resource
@@ -30,6 +30,7 @@ class Plan:
     """The mean seconds from the end of one fault to the next of its sort."""
     walks_off: float = 0.05
     """The share of matches in which a player leaves, to show that flags still fall."""
+    archive: str = "postgresql"
     seed: int = 0
 
 
@@ -37,7 +38,8 @@ def run(store, folder, plan, sorts, say=lambda line: None):
     """Gives the verdict, and how often each fault struck. `sorts` are lists of faults, which overlap."""
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))
-    with faults.Deployment(store, folder, plan.longest_outage) as site, ThreadPoolExecutor(2) as pool:
+    site = faults.Deployment(store, folder, plan.longest_outage, plan.archive)
+    with site, ThreadPoolExecutor(3) as pool:
         site.start()
         ports = ([service.port for service in kind] for kind in (site.commands, site.queries))
         club, struck = Club(*ports, plan.reserve, plan.walks_off), Counter()
@@ -58,17 +60,17 @@ def run(store, folder, plan, sorts, say=lambda line: None):
                         struck[fault.__name__] += 1
                         say(f"{time.strftime('%X')} {struck.total():4} {fault.__name__}")
                         fault(site, rng)
-                        if fault not in faults.OF_SERVICES:
+                        if fault in faults.of_store(store):
                             store.wait_until_healthy()
                 first = False
 
-        list(pool.map(strike, sorts))
+        list(pool.map(strike, filter(None, sorts)))
         _close(club, players)
-        return judge(club, store.settings), struck
+        return judge(club, site.settings), struck
 
 
 def _wishes(plan):
-    """What each player asks for, and whether they are hasty. Half of the tables have AI seats."""
+    """What each player asks for, and whether they are hasty and brief. Half of the tables have AI seats."""
     tables = [
         [{"game": "yinsh", "rated": True}] * 2,
         [{"game": "yinsh", "seats": [ME, ai(3)], "shuffle": True}],
@@ -82,7 +84,9 @@ def _wishes(plan):
         hasty = number < _HASTY_TABLES  # A clock of their own keeps them together in the lobby.
         clock = {"initial": plan.reserve + plan.increment + hasty, "increment": plan.increment}
         wishes += [(terms | {"clock": clock}, hasty) for terms in tables[number % len(tables)]]
-    return wishes
+    # One more table keeps the archive supplied with matches and rating events.
+    clock = {"initial": plan.reserve + plan.increment + 2, "increment": plan.increment}
+    return wishes + [({"game": "yote", "rated": True, "clock": clock}, True, True)] * 2
 
 
 def _close(club, players):

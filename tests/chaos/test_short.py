@@ -1,5 +1,7 @@
 """The short form of `make chaos`. Its clocks are generous, since a test may not depend on speed."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.chaos import faults
@@ -12,22 +14,27 @@ EVERY_PROCESS = [faults.kill_command, faults.kill_query, faults.kill_worker, fau
 
 def test_one_node_loses_nothing(tmp_path):
     with OneNode(tmp_path) as store:
-        verdict, _ = run(store, tmp_path, SHORT, [EVERY_PROCESS, faults.of_store(store)])
+        outages = [faults.kill_database, faults.freeze_database]
+        sorts = [EVERY_PROCESS + outages, faults.of_store(store), faults.OF_ARCHIVER]
+        verdict, _ = run(store, tmp_path, SHORT, sorts)
     assert verdict.is_clean, str(verdict)
     assert all(verdict.tally[what] for what in ("acknowledged actions", "AI actions", "credits of time"))
+    assert verdict.tally["matches in the archive"] == verdict.tally["matches"]
+    assert verdict.tally["rating events in the archive"]
 
 
 @pytest.mark.parametrize(
-    ("shape", "fault"), [(Cluster, faults.cut_replica_then_fail_over), (Sentinel, faults.fail_over)]
+    ("shape", "fault", "archive"),
+    [(Cluster, faults.cut_replica_then_fail_over, "sqlite"), (Sentinel, faults.fail_over, "none")],
 )
-def test_a_failover_loses_nothing(tmp_path, shape, fault):
+def test_a_failover_loses_nothing(tmp_path, shape, fault, archive):
     with shape(tmp_path) as store:
-        verdict, _ = run(store, tmp_path, SHORT, [[fault]])
+        verdict, _ = run(store, tmp_path, replace(SHORT, archive=archive), [[fault]])
     assert verdict.is_clean, str(verdict)
     assert verdict.tally["acknowledged actions"] and verdict.tally["credits of time"]
 
 
 def test_the_run_fails_on_a_store_that_does_not_persist(tmp_path):
     with OneNode(tmp_path, durable=False) as store:
-        verdict, _ = run(store, tmp_path, SHORT, [[faults.kill_whole_store]])
+        verdict, _ = run(store, tmp_path, replace(SHORT, archive="none"), [[faults.kill_whole_store]])
     assert verdict.lost and verdict.stuck and not verdict.is_clean

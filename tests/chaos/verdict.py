@@ -1,12 +1,19 @@
-"""Sets what the players were told against what the store holds in the end."""
+"""Sets what the players were told against what the store and the archive hold in the end."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 
+import httpx
+
+from tests.chaos.archived import check_archive, wait_until_moved
+from tests.support.people import eventually, ok
 from tests.support.processes import run_wye
 from tests.support.site import Parts
 from wye.core.refusals import NotFound
+from wye.matches.log import BrokenLog
 from wye.matches.model import events as ev
+
+_PATIENCE = 60
 
 
 @dataclass
@@ -20,6 +27,9 @@ class Verdict:
     lost_on_time: list = field(default_factory=list)
     wrong_streams: list = field(default_factory=list)
     refused: list = field(default_factory=list)
+    not_archived: list = field(default_factory=list)
+    left_in_the_store: list = field(default_factory=list)
+    wrong_searches: list = field(default_factory=list)
     audit: list = field(default_factory=list)
 
     @property
@@ -38,7 +48,10 @@ class Verdict:
 
 
 def judge(club, settings):
-    log = Parts.connect(**settings).log
+    parts = Parts.connect(**settings)
+    log, endings = parts.log, {one.match: one.ending for one in club.receipts if one.ending}
+    if parts.archive.exists:
+        wait_until_moved(parts, endings, _PATIENCE)
     verdict, by_match = Verdict(refused=list(club.complaints)), defaultdict(list)
     for receipts in club.receipts:
         by_match[receipts.match].append(receipts)
@@ -46,11 +59,18 @@ def judge(club, settings):
     for match_id, table in by_match.items():
         try:
             steps = log.history(match_id)
-        except NotFound:
+        except (NotFound, BrokenLog):
             steps = []
         _check_receipts(verdict, match_id, table, steps)
         if steps:
             _check_log(verdict, table, steps)
+    if parts.archive.exists:
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{club.query_ports[0]}", timeout=30, trust_env=False
+        ) as http:
+            eventually(lambda: "wye_archive_up 1" in http.get("/metrics").text, _PATIENCE)
+            check_archive(verdict, parts, lambda path: ok(http.get(path)), endings)
+        parts.archive.disconnect()
     audit = run_wye("audit", **settings)
     verdict.audit += (audit.stdout or audit.stderr).splitlines() if audit.returncode else []
     return verdict
@@ -64,7 +84,7 @@ def _check_receipts(verdict, match_id, table, steps):
         for move, version, head in receipts.acknowledged:
             if move not in stored or heads[version - 1 : version] != [head]:
                 verdict.lost.append(f"{match_id}: {move}")
-        if not receipts.saw_the_end:
+        if not receipts.ending:
             verdict.stuck.append(
                 f"{match_id}: {receipts.player} saw {len(receipts.shown)} of {len(heads)} events"
             )
