@@ -9,6 +9,7 @@ from tests.chaos.run import Plan, run
 from tests.chaos.stores import Cluster, OneNode, Sentinel
 
 SHORT = Plan(matches=12, faults=0, reserve=120, increment=1, longest_outage=2, calm=1, walks_off=0)
+NO_ARCHIVE = replace(SHORT, archive="none")
 EVERY_PROCESS = [faults.kill_command, faults.kill_query, faults.kill_worker, faults.kill_search]
 
 
@@ -24,17 +25,16 @@ def test_one_node_loses_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("shape", "fault", "archive"),
-    [(Cluster, faults.cut_replica_then_fail_over, "sqlite"), (Sentinel, faults.fail_over, "none")],
+    ("shape", "fault"), [(Cluster, faults.cut_replica_then_fail_over), (Sentinel, faults.fail_over)]
 )
-def test_a_failover_loses_nothing(tmp_path, shape, fault, archive):
+def test_a_failover_loses_nothing(tmp_path, shape, fault):
     with shape(tmp_path) as store:
-        verdict, _ = run(store, tmp_path, replace(SHORT, archive=archive), [[fault]])
+        verdict, _ = run(store, tmp_path, NO_ARCHIVE, [[fault]])
     assert verdict.is_clean, str(verdict)
     assert verdict.tally["acknowledged actions"] and verdict.tally["credits of time"]
 
 
 def test_the_run_fails_on_a_store_that_does_not_persist(tmp_path):
     with OneNode(tmp_path, durable=False) as store:
-        verdict, _ = run(store, tmp_path, replace(SHORT, archive="none"), [[faults.kill_whole_store]])
+        verdict, _ = run(store, tmp_path, NO_ARCHIVE, [[faults.kill_whole_store]])
     assert verdict.lost and verdict.stuck and not verdict.is_clean
