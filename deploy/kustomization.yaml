@@ -4,7 +4,7 @@ kind: Kustomization
 namespace: wye
 
 images:
-  - {name: wye, newName: registry.example.com/wye, newTag: 0.1.0}
+  - {name: wye, newName: registry.example.com/wye, newTag: 0.2.0}
 
 resources:
   - kubernetes/namespace.yaml

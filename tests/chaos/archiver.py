@@ -45,7 +45,7 @@ def lay_traps(folder):
         batch.written = ()
 
     @_around(Archiver)
-    def _write(proceed, connection, changed):
+    def write(proceed, connection, changed):
         proceed()
         batch.written = changed
         reach("in_transaction", changed)

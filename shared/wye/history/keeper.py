@@ -81,7 +81,10 @@ class ListKeeper(MatchObserver):
         for at in self._archived.strays():
             yield Finding(f"match {match_id_at(at)}", "no log accounts for its entry in the archive's lists")
         for which in self._archived.miscounted():
-            yield Finding(f"totals of {which.player or 'the server'}", f"the count for {which.game} is wrong")
+            yield Finding(
+                f"totals of {which.player or 'the server'}",
+                f"the count for {which.game} is wrong, in its list {which.id}",
+            )
 
     def rebuild(self) -> list[Finding]:
         for key, member in self._strays():
