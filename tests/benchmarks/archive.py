@@ -208,6 +208,14 @@ def stock(site, matches, *, views):
     return [match.id for _, match in matches]
 
 
+def archiving_rate(site, name, match_ids):
+    gc.freeze()  # As a worker does. It also hides this benchmark's own matches from the collector.
+    began = time.monotonic()
+    for batch in batches(match_ids, site.worker.archiver.batch):
+        site.worker.archiver.archive(batch)
+    print(f"{name}: {len(match_ids) / (time.monotonic() - began):,.0f} matches a second")
+
+
 def archiving(large):
     with large.opened() as site:
         warm, cold = real_matches()[:2248], real_matches()[2248:]
@@ -222,14 +230,7 @@ def archiving(large):
             archived, stored = in_turn(partial(large.cost_of, paths), partial(large.cost_of, twins), rounds=3)
             print(f"/v1/matches/ID{part}: {archived:.2f} ms, {archived / stored:.2f} times that in the store")
         stock(site, cold, views=False)
-        gc.freeze()  # As a worker does. It also hides this benchmark's own matches from the collector.
-
-        def rate(name, some):
-            began = time.monotonic()
-            for batch in batches(some, site.worker.archiver.batch):
-                site.worker.archiver.archive(batch)
-            print(f"{name}: {len(some) / (time.monotonic() - began):,.0f} matches a second")
-
+        rate = partial(archiving_rate, site)
         rate("copying and moving at once", ids[:1024])
         site.clock.advance(FIRST_DAY - site.clock.now())
         rate("copying as they end", ids[1024:])
@@ -237,7 +238,7 @@ def archiving(large):
         site.wipe("*:view:*")
         rate("moving them later", ids[1024:])
         rate("replaying, copying and moving", [match.id for _, match in cold])
-        assert not site.logs()
+        assert not any(site.worker.log.is_in_store(match.id) for _, match in warm + cold)
         index = sum(site.store.memory_usage(key, samples=0) for key in site.store.scan_iter("*:archived"))
         print(f"the store keeps {index / (SIZES[-1] + REAL_MATCHES):.0f} bytes a match")
         with site.worker.archive.reading() as connection:
@@ -252,8 +253,7 @@ def archiving(large):
 
 def auditing(folder):
     with folder.opened() as site:
-        for batch in batches(stock(site, real_matches(), views=False), 256):
-            site.worker.archiver.archive(batch)
+        archiving_rate(site, "copying and moving into a new archive", stock(site, real_matches(), views=True))
         settings = environment(store_url=folder.store.url, **folder.settings)
         servers = [folder.store.pid, *([folder.postgres.pid] if folder.postgres else [])]
 

@@ -8,7 +8,14 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 TIMEOUT_SECONDS = 3
-_SQLITE_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000")
+_LOCK = int.from_bytes(b"wye")
+_SQLITE_SETTINGS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "cache_size = -64000",
+    "wal_autocheckpoint = 20000",
+    "journal_size_limit = 0",
+)
 
 metadata = sa.MetaData()
 """Each feature declares its tables here. A change to one needs a file in `migrations/versions`."""
@@ -41,22 +48,33 @@ def sqlite_url(path: object) -> str:
 
 
 def lock(connection: sa.Connection) -> None:
-    """Wait until no other transaction is writing. Call it first in a transaction."""
-    is_sqlite = connection.dialect.name == "sqlite"
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else "SELECT pg_advisory_xact_lock(7895397)")
+    """Begin a transaction, once no other is writing. Outside one, each statement stands alone."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({_LOCK})")
 
 
 def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]], add: str = "") -> None:
     """Insert rows. One whose key is taken replaces the old row, or with `add` is added to that column."""
-    if rows:
-        connection.execute(_upsert(connection.dialect.name, table, add), rows)
+    if not rows:
+        return
+    # PostgreSQL takes small rows twice as fast in one statement, with an array for each column.
+    has_blobs = any(isinstance(column.type, sa.LargeBinary) for column in table.c)
+    if as_arrays := connection.dialect.name == "postgresql" and not has_blobs:
+        rows = [{f"{column.name}_array": [row[column.name] for row in rows] for column in table.c}]
+    connection.execute(_upsert(connection.dialect.name, table, add, as_arrays), rows)
 
 
 @cache
-def _upsert(dialect: str, table: sa.Table, add: str) -> sa.Insert:
+def _upsert(dialect: str, table: sa.Table, add: str, as_arrays: bool) -> sa.Insert:
     insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if as_arrays:
+        arrays = (sa.bindparam(f"{one.name}_array", type_=postgresql.ARRAY(one.type)) for one in table.c)
+        insert = insert.from_select(list(table.c), sa.select(*map(sa.func.unnest, arrays)))
     replaced = {one.name: insert.excluded[one.name] for one in table.c if not one.primary_key}
-    changes = {add: table.c[add] + insert.excluded[add]} if add else replaced
+    if not (changes := {add: table.c[add] + insert.excluded[add]} if add else replaced):
+        return insert.on_conflict_do_nothing()
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
 
@@ -80,12 +98,11 @@ def _postgresql(url: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(engine, "do_connect")
     def connect(_: object, __: object, ___: object, parameters: dict[str, Any]) -> Any:
-        connection = Impatient.connect(**{"connect_timeout": TIMEOUT_SECONDS, **parameters})
+        connection = Impatient.connect(**{"connect_timeout": TIMEOUT_SECONDS, **parameters}, autocommit=True)
         # A match leaves the store once it is committed here, and a writer that hangs must let others on.
         if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
             connection.execute("SET synchronous_commit = on")
         connection.execute("SET idle_in_transaction_session_timeout = '30s'")
-        connection.commit()
         return connection
 
     return engine

@@ -65,14 +65,18 @@ class ArchivedLists:
     def add(self, connection: sa.Connection, views: Sequence[View]) -> None:
         """Put matches into their lists, and take them out of the others."""
         self.remove(connection, [position(view.created_at, view.id) for view in views], views)
-        entries = [(which, position(view.created_at, view.id)) for view in views for which in lists_of(view)]
-        if entries:
-            connection.execute(
-                listings.insert(), [{"list": which.id, "position": at} for which, at in entries]
-            )
-            counts = Counter(which for which, _ in entries)
-            rows = [{**which._asdict(), "id": which.id, "matches": count} for which, count in counts.items()]
-            sql.upsert(connection, lists, rows, add="matches")
+        members: dict[ArchiveList, list[str]] = {}
+        for view in views:
+            for which in lists_of(view):
+                members.setdefault(which, []).append(position(view.created_at, view.id))
+        rows = [{**which._asdict(), "id": which.id, "matches": len(own)} for which, own in members.items()]
+        sql.upsert(connection, lists, rows, add="matches")
+        listed = [
+            {"list": row["id"], "position": at}
+            for row, own in zip(rows, members.values(), strict=True)
+            for at in own
+        ]
+        sql.upsert(connection, listings, listed)
 
     def remove(self, connection: sa.Connection, positions: Sequence[str], views: Sequence[View] = ()) -> None:
         """Take matches out of every list. Without their `views`, that takes a scan of all lists."""

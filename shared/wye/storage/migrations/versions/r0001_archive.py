@@ -23,6 +23,9 @@ def upgrade() -> None:
         sa.Column("view", sa.LargeBinary),
         _value("entries", sa.LargeBinary),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        # Hashes and a zipped view hardly compress, so trying only slows each write.
+        op.execute("ALTER TABLE logs ALTER entries SET STORAGE EXTERNAL, ALTER view SET STORAGE EXTERNAL")
     imported = sa.text("importer IS NOT NULL")
     op.create_index(
         "imports", "logs", ["importer", "position", "size"], sqlite_where=imported, postgresql_where=imported
