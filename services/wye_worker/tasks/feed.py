@@ -4,10 +4,10 @@ import itertools
 
 from wye.core.services import Services
 from wye.matches.service.feed import FeedEntry, FeedService
-from wye_worker.jobs import OVERDUE_MS, SWEEP_SECONDS, Send, loop, partition_groups, partitions, task
+from wye_worker.jobs import OVERDUE_MS, Send, loop, partition_groups, partitions, task
 
 _BLOCK_MS = 1000
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.2
 """A task costs far more than an entry, so under load they are left to gather for this long."""
 
 
@@ -23,7 +23,7 @@ def read_feed(feed: FeedService, send: Send, reader: tuple[str, list[int]]) -> N
         send(deliver, consumer, entries)
 
 
-@loop("tend", SWEEP_SECONDS, each=partitions)
+@loop("tend", OVERDUE_MS / 1000, each=partitions)
 def sweep_feed(feed: FeedService, send: Send, partition: int, overdue_ms: int = OVERDUE_MS) -> None:
     for consumer, entries in feed.sweep(partition, overdue_ms).items():
         if entries:

@@ -12,7 +12,7 @@ _LOCK = int.from_bytes(b"wye")
 _SQLITE_SETTINGS = (
     "journal_mode = WAL",
     "synchronous = FULL",
-    "cache_size = -64000",
+    "cache_size = -8000",
     "wal_autocheckpoint = 20000",
     "journal_size_limit = 0",
 )
@@ -50,6 +50,7 @@ def sqlite_url(path: object) -> str:
 def lock(connection: sa.Connection) -> None:
     """Begin a transaction, once no other is writing. Outside one, each statement stands alone."""
     if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA cache_size = -64000")  # In KB. A batch touches many pages.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({_LOCK})")
