@@ -1,6 +1,6 @@
 """The archive's speed at 10,000, 100,000 and 1,000,000 matches, on SQLite and PostgreSQL. It needs Linux.
 
-`python -m tests.benchmarks.archive [sqlite] [postgresql]` takes some twenty minutes and 10 GB for each.
+`python -m tests.benchmarks.archive [sqlite] [postgresql]` takes up to 40 minutes and 10 GB for each.
 """
 
 import asyncio

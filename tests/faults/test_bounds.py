@@ -19,6 +19,7 @@ LASTING = {
     "wye:{u*}:matches",
     "wye:{p*}:log:*",
     "wye:{p*}:analysis:*",
+    "wye:{p*}:to-archive",
     *(f"wye:{{pool:*}}:{table}" for table in ("events", "standings", "facts", "board")),
 }
 """Primary data, and the indexes over it."""
@@ -68,6 +69,10 @@ def test_all_but_primary_data_is_trimmed_or_expires(real_site):
         b"wye:present",
         b"wye:timings",
     }
+    site.archive()
+    assert not {"wye:{p*}:log:*", "wye:{p*}:to-archive", "wye:{u*}:matches"} & set(
+        map(kind_of, store.scan_iter())
+    )
 
 
 def calls(store):
