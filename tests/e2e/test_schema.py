@@ -117,6 +117,8 @@ class Club:
                 return ok(self.ann.act(start("yote", self.ann, self.bo, takebacks=True), "c3"))
             case "ask_hint" | "get_hint":
                 return self.ann.create("yote", ME, ai())
+            case "delete_import":
+                return ok(self.ann.post("/v1/imports", content=GAME_FILE))
         return self.over
 
     def aim(self, case, *, exactly=False):

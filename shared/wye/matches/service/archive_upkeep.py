@@ -93,7 +93,8 @@ class ArchiveUpkeep(MatchObserver, FeedConsumer):
 
     def _is_described(self, match: Match) -> bool:
         """Return whether what is kept beside a log that has moved is true, its view aside."""
-        copy = self._logs.summaries([match.id])[match.id]
+        if not (copy := self._logs.summaries([match.id]).get(match.id)):
+            return False
         importer = match.setup.creator if match.setup.imported else None
         return (
             (copy.position, copy.importer) == (position(match.created_at, match.id), importer)
