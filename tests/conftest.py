@@ -11,11 +11,19 @@ from wye.storage.sql import sqlite_url
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
-SLOW_FILES = ("tests/chaos/", "tests/deploy/", "tests/faults/test_cluster.py", "tests/e2e/test_schema.py")
+SLOW = (
+    "tests/chaos/",
+    "tests/deploy/",
+    "tests/faults/test_cluster.py",
+    "tests/e2e/test_schema.py",
+    "tests/client/test_restart.py",
+    "tests/e2e/test_operating.py::test_a_club_is_rebuilt",
+    "tests/e2e/test_up.py::test_an_outage_longer",
+)
 
 
 def pytest_itemcollected(item):
-    if item.nodeid.startswith(SLOW_FILES) or {"browser", "postgres"} & set(item.fixturenames):
+    if item.nodeid.startswith(SLOW) or {"browser", "postgres"} & set(item.fixturenames):
         item.add_marker("slow")
 
 
