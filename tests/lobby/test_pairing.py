@@ -57,6 +57,11 @@ def test_the_ai_fills_a_table_only_for_those_who_asked_and_only_after_the_wait()
     assert (party.tickets, party.ai) == (tickets[:2], [5, 5])
 
 
+def test_a_ticket_from_a_clock_that_is_ahead_has_not_waited():
+    at_once, later = ticket("a", at=5, ai_after=0), ticket("b", terms=YINSH, at=5, ai_after=1)
+    assert tables([at_once, later], now=0) == ["a"]
+
+
 TICKETS = st.lists(
     st.builds(
         Ticket,

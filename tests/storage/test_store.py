@@ -1,6 +1,7 @@
 import pytest
 import redis
 
+from tests.support.clock import ManualClock
 from tests.support.people import ME, OPEN, ok, refused, start
 from tests.support.processes import StoreServer
 from tests.support.site import Site
@@ -14,6 +15,19 @@ def test_the_number_of_partitions_stays_with_the_data(site):
     view = site.person().create("yote")
     assert Store(site.store, site.clock, partitions=64).partitions == 2
     assert site.writer.log_key(view["id"]).startswith(("wye:{p0}:", "wye:{p1}:"))
+
+
+def test_a_slow_reply_does_not_leave_the_estimate_behind_the_store(site):
+    class SlowReplies(ManualClock):
+        def store_time(self, ask_store):
+            answer = super().store_time(ask_store)
+            self.advance(40)
+            return answer
+
+    clock = SlowReplies()
+    clock.stop()
+    store = Store(site.store, clock)
+    assert 0 <= store.estimate_now() - store.now() <= 40
 
 
 def test_data_from_a_newer_release_is_refused(site):

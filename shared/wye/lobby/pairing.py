@@ -42,7 +42,7 @@ def pair(tickets: Iterable[Ticket], now: int) -> list[Party]:
 
 def allowed_gap(waited: int) -> float:
     if waited < MOMENT:
-        return NEAREST + (CLOSE - NEAREST) * max(0, waited) / MOMENT
+        return NEAREST + (CLOSE - NEAREST) * waited / MOMENT
     return CLOSE + WIDENING * (waited - MOMENT) / SECOND if waited < ANYBODY_AFTER else float("inf")
 
 
@@ -67,7 +67,7 @@ def _gather(
         return []
     seats, index_by_rating, parties = choosers[0].terms.seats, _RatingIndex(pool, taken), []
     for chooser in choosers:
-        waited = now - chooser.created_at
+        waited = max(0, now - chooser.created_at)
         if chooser.player in taken or (with_ai and waited < (chooser.ai_after or 0) * SECOND):
             continue
         party = index_by_rating.around(chooser, seats, allowed_gap(waited))

@@ -57,7 +57,8 @@ class Store:
         every = list(range(self.partitions))
         self.groups = [[partition] for partition in every] if self.clustered else [every]
         """Partitions whose keys one command may touch together."""
-        self._ahead_ms = self.now() - clock.now()
+        asked_at = clock.now()  # Read first, so that nothing the store dates seems to lie in the future.
+        self._ahead_ms = self.now() - asked_at
 
     def partition_of(self, match_id: str) -> int:
         return zlib.crc32(match_id.encode()) % self.partitions
