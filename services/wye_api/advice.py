@@ -21,7 +21,7 @@ def ask_hint(call: Call, advice: AdviceService, match_id: str) -> Hint:
     return advice.ask_hint(call.caller, match_id)
 
 
-@api.route("GET", "/v1/matches/{match_id}/hint", auth="required")
+@api.route("GET", "/v1/matches/{match_id}/hint", auth="required", quick=True)
 def get_hint(call: Call, advice: AdviceService, match_id: str) -> Hint:
     """Read the hint.
 

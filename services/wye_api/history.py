@@ -41,6 +41,9 @@ class PlayerFilters(Filters, Against):
 
 class PublicMatches(Paged, Filters):
     status = one_of(PUBLIC_STATUSES, "`waiting` lists the open tables.")
+    per_creator = integer(
+        1, 100, "Of tables and running matches, the most that one creator has on a page.", strict=False
+    )
 
 
 class PlayerMatches(Paged, PlayerFilters):
@@ -90,5 +93,11 @@ def search_of(call: Call, player_id: str | None) -> Search:
 def _find(call: Call, history: HistoryService, player_id: str | None) -> MatchPage:
     query = call.query
     return MatchPage(
-        *history.find(search_of(call, player_id), query.get("status"), query["cursor"], query["limit"])
+        *history.find(
+            search_of(call, player_id),
+            query.get("status"),
+            query["cursor"],
+            query["limit"],
+            query.get("per_creator"),
+        )
     )

@@ -12,7 +12,7 @@ from wye.lobby.stream import Overview, PlayerStreams
 from wye.matches.model.events import Clock
 from wye.matches.model.view import View
 from wye.matches.service.stream import Progress
-from wye_api.matches import Event, Terms
+from wye_api.matches import Event, Terms, encoded
 from wye_http import sse
 from wye_http.call import Call
 from wye_http.endpoint import EVENT_STREAM
@@ -65,7 +65,7 @@ class TicketList(Struct):
 
 
 class Snapshot(Struct, tag="snapshot"):
-    """Your waiting and running matches, your invitations and tickets, and the matches that you watch."""
+    """Your waiting and running matches, three invitations of each sender, what you watch, and tickets."""
 
     matches: list[View]
     tickets: list[Ticket]
@@ -129,6 +129,7 @@ def get_ticket(call: Call, tickets: LobbyService, ticket_id: str) -> Ticket:
     query=Watching(),
     reply=Snapshot | MatchChanged | TicketChanged,
     media=(EVENT_STREAM,),
+    quick=True,
 )
 def follow_me(call: Call, streams: PlayerStreams) -> Response:
     """Follow all that concerns you.
@@ -140,9 +141,11 @@ def follow_me(call: Call, streams: PlayerStreams) -> Response:
 
     def to_frame(message: Overview | Progress | lobby.TicketState) -> bytes:
         if isinstance(message, Overview):
-            return sse.frame(Snapshot(message.matches, list(map(Ticket.of, message.tickets))))
+            return sse.frame(Snapshot(encoded(message.matches), list(map(Ticket.of, message.tickets))))
         if isinstance(message, Progress):
-            return sse.frame(MatchChanged(message.view, message.events, message.view.asks_of(viewer)))
+            if (asks := message.view.asks_of(viewer)) not in message.frames:
+                message.frames[asks] = sse.frame(MatchChanged(message.view, encoded(message.events), asks))
+            return message.frames[asks]
         return sse.frame(TicketChanged(Ticket.of(message)))
 
     return sse.respond(call, streams.follow(viewer, watched), to_frame)

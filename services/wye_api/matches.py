@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from flask import Response
 from marshmallow import ValidationError, fields, post_load, validate, validates_schema
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 from msgspec.structs import astuple
 
 from wye.core import ids
@@ -130,13 +130,13 @@ def view_again(call: Call, matches: MatchQueries, outcome: str) -> View:
     return matches.view(outcome, call.caller.id)
 
 
-@api.route("POST", "/v1/matches", body=NewMatch(), status=201, again=view_again)
+@api.route("POST", "/v1/matches", body=NewMatch(), status=201, again=view_again, quick=True)
 def create_match(call: Call, matches: MatchCommands) -> View:
     """Create a match."""
     return matches.create(call.caller, **call.body)
 
 
-@api.route("POST", "/v1/matches/{match_id}/join", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/join", again=view_again, quick=True)
 def join(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Take a seat.
 
@@ -145,16 +145,17 @@ def join(call: Call, matches: MatchCommands, match_id: str) -> View:
     return matches.join(call.caller, match_id)
 
 
-@api.route("POST", "/v1/matches/{match_id}/leave", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/leave", again=view_again, quick=True)
 def leave(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Leave a table before the start.
 
-    This also declines an invitation. If the creator leaves, the match is cancelled.
+    This also declines an invitation. If the creator leaves, the match is cancelled. The creator of an
+    exhibition, in which the AI has every seat, can stop it in this way during play.
     """
     return matches.leave(call.caller, match_id)
 
 
-@api.route("POST", "/v1/matches/{match_id}/actions", body=Action(), again="rerun")
+@api.route("POST", "/v1/matches/{match_id}/actions", body=Action(), again="rerun", quick=True)
 def act(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Play an action.
 
@@ -164,25 +165,25 @@ def act(call: Call, matches: MatchCommands, match_id: str) -> View:
     return matches.act(call.caller, match_id, **call.body)
 
 
-@api.route("POST", "/v1/matches/{match_id}/resign", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/resign", again=view_again, quick=True)
 def resign(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Resign."""
     return matches.resign(call.caller, match_id)
 
 
-@api.route("POST", "/v1/matches/{match_id}/draw", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/draw", again=view_again, quick=True)
 def offer_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Offer a draw, or accept the one on offer."""
     return matches.offer_draw(call.caller, match_id)
 
 
-@api.route("DELETE", "/v1/matches/{match_id}/draw", again=view_again)
+@api.route("DELETE", "/v1/matches/{match_id}/draw", again=view_again, quick=True)
 def decline_draw(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Decline a draw."""
     return matches.decline_draw(call.caller, match_id)
 
 
-@api.route("POST", "/v1/matches/{match_id}/takeback", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/takeback", again=view_again, quick=True)
 def take_back(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Ask for a takeback, or agree to the one that is asked for.
 
@@ -191,13 +192,13 @@ def take_back(call: Call, matches: MatchCommands, match_id: str) -> View:
     return matches.take_back(call.caller, match_id)
 
 
-@api.route("DELETE", "/v1/matches/{match_id}/takeback", again=view_again)
+@api.route("DELETE", "/v1/matches/{match_id}/takeback", again=view_again, quick=True)
 def decline_takeback(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Decline a takeback, or withdraw your own request."""
     return matches.decline_takeback(call.caller, match_id)
 
 
-@api.route("POST", "/v1/matches/{match_id}/rematch", again=view_again)
+@api.route("POST", "/v1/matches/{match_id}/rematch", again=view_again, quick=True)
 def rematch(call: Call, matches: MatchCommands, match_id: str) -> View:
     """Offer a rematch, or accept the one on offer.
 
@@ -206,7 +207,7 @@ def rematch(call: Call, matches: MatchCommands, match_id: str) -> View:
     return matches.rematch(call.caller, match_id)
 
 
-@api.route("GET", "/v1/matches/{match_id}", query=Position())
+@api.route("GET", "/v1/matches/{match_id}", query=Position(), quick=True)
 def get_match(call: Call, matches: MatchQueries, match_id: str) -> View:
     """See a match."""
     return matches.view(match_id, call.caller.id, **call.query)
@@ -218,7 +219,14 @@ def list_events(call: Call, matches: MatchQueries, match_id: str) -> EventPage:
     return EventPage(*matches.events(match_id, call.caller.id, **call.query))
 
 
-@api.route("GET", "/v1/matches/{match_id}/stream", query=After(), reply=MatchMessage, media=(EVENT_STREAM,))
+@api.route(
+    "GET",
+    "/v1/matches/{match_id}/stream",
+    query=After(),
+    reply=MatchMessage,
+    media=(EVENT_STREAM,),
+    quick=True,
+)
 def follow_match(call: Call, streams: MatchStreams, match_id: str) -> Response:
     """Follow a match.
 
@@ -227,11 +235,19 @@ def follow_match(call: Call, streams: MatchStreams, match_id: str) -> Response:
     """
     resume = {"after": call.request.headers.get("Last-Event-ID") or call.query["after"]}
     after = inputs.check(After(), resume)["after"]
-    if streams.has_ended_by(match_id, after):
+    if (messages := streams.follow(match_id, call.caller.id, after)) is None:
         return Response(status=204)  # Tells a browser's EventSource to stop reconnecting.
-    return sse.respond(call, streams.follow(match_id, call.caller.id, after), _frame)
+    return sse.respond(call, messages, _frame)
+
+
+def encoded(items: bytes) -> Any:
+    """Wrap a JSON array, so that it is sent as it is in place of a list."""
+    return Raw(items)
 
 
 def _frame(progress: Progress) -> bytes:
-    view, events = progress
-    return sse.frame(MatchMessage(*astuple(view), events, view.over), cursor=view.version)  # type: ignore[call-arg]
+    if MatchMessage not in progress.frames:
+        view = progress.view
+        message = MatchMessage(*astuple(view), encoded(progress.events), view.over)  # type: ignore[call-arg]
+        progress.frames[MatchMessage] = sse.frame(message, cursor=view.version)
+    return progress.frames[MatchMessage]

@@ -79,7 +79,7 @@ class Profile(Struct):
 
 
 class Session(Profile):
-    token: Annotated[str, Meta(description="MaskedEvent only now. Send it as `Authorization: Bearer TOKEN`.")]
+    token: Annotated[str, Meta(description="Shown only now. Send it as `Authorization: Bearer TOKEN`.")]
 
 
 class PlayerList(Struct):
@@ -87,7 +87,7 @@ class PlayerList(Struct):
 
 
 class IssuedToken(Token, frozen=True):
-    token: Annotated[str, Meta(description="MaskedEvent only now.")]
+    token: Annotated[str, Meta(description="Shown only now.")]
 
 
 class TokenList(Struct):

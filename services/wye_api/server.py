@@ -64,13 +64,13 @@ def get_server(call: Call, settings: Settings, health: HealthService) -> ServerI
     return ServerInfo(__version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled))
 
 
-@api.route("GET", "/healthz", auth="none")
+@api.route("GET", "/healthz", auth="none", quick=True)
 def get_health(call: Call) -> Health:
     """Check that this process answers."""
     return Health("ok")
 
 
-@api.route("GET", "/readyz", auth="none", reply=Health)
+@api.route("GET", "/readyz", auth="none", reply=Health, quick=True)
 def get_readiness(call: Call, health: HealthService) -> Health | Response:
     """Check that a match can be played.
 

@@ -1,50 +1,38 @@
-"""The web servers that run the services. A service's code is imported only in the process that serves it."""
+"""The web server that runs the services. A service's code is imported only in the process that serves it."""
 
 import contextlib
 import gc
 import resource
-import signal
+import socket
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from wye.core import logs
 from wye.core.settings import Settings
+from wye_cli.supervisor import wye
 
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
     from wye.core.services import Services
-    from wye.players.service import Offload
+    from wye_http.connection import Connection
 
 DRAIN_SECONDS = 10
 _MAX_CONNECTIONS = 20_000
 _BACKLOG = 4096
-_COMMAND_THREADS = 4
-"""Enough to share fsyncs, and to keep a password or an import from holding up moves. More only contend."""
-
 _on_drain: list[Callable[[], None]] = []
 
 
 def command_app() -> "WSGIApplication":
-    app = _commands(_services())
-
-    def answer_whole(environ: "WSGIEnvironment", start_response: "StartResponse") -> list[bytes]:
-        # granian sends a list in one go, and streams anything else from thread to thread.
-        body: Any = app(environ, start_response)
-        if isinstance(body, list):
-            return body
-        with contextlib.closing(body):
-            return list(body)
-
-    return answer_whole
+    return _commands(_services())
 
 
 def query_app() -> "WSGIApplication":
-    return _queries(_services_under_gevent())
+    return _queries(_services())
 
 
 def whole_app() -> "WSGIApplication":
-    services = _services_under_gevent()
+    services = _services()
     return by_method(_commands(services), _queries(services))
 
 
@@ -59,51 +47,23 @@ def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIA
     return route
 
 
-def serve_commands(host: str, port: int, settings: Settings) -> None:
-    """Run the command API on granian, which is the fastest for short requests."""
-    from granian import Granian
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-
-    Granian(
-        f"{__name__}:command_app",
-        host,
-        port,
-        factory=True,
-        interface=Interfaces.WSGI,
-        workers=settings.web_processes,
-        blocking_threads=_COMMAND_THREADS,
-        backlog=_BACKLOG,
-        backpressure=_BACKLOG,
-        websockets=False,
-        respawn_failed_workers=True,
-        workers_kill_timeout=DRAIN_SECONDS,
-        log_dictconfig={"loggers": {"_granian": {"level": "WARNING", "propagate": True}}},
-        log_level=LogLevels.warning,
-    ).serve()
-
-
-def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplication"]) -> None:
-    """Run an app on gunicorn with gevent, which holds many open streams in one process."""
+def serve(descriptor: int, settings: Settings, load: Callable[[], "WSGIApplication"]) -> None:
+    """Run an app on a listening socket. gunicorn looks after the processes, and each has a gevent loop."""
     from gevent import monkey
 
     monkey.patch_all()
-    from gunicorn import util
     from gunicorn.app.base import BaseApplication
 
-    util.write_error = _write_problem
     options = {
-        "bind": bind,
+        "bind": f"fd://{descriptor}",
         "workers": settings.web_processes,
-        "worker_class": "gevent",
+        "worker_class": _worker_class(),
         "worker_connections": _MAX_CONNECTIONS,
         "backlog": _BACKLOG,
-        "keepalive": 75,
         "graceful_timeout": DRAIN_SECONDS,
         "control_socket_disable": True,
         "loglevel": "warning",
         "logger_class": _json_logger(),
-        "post_worker_init": _end_streams_on_sigterm,
     }
 
     class Server(BaseApplication):  # type: ignore[misc]
@@ -112,29 +72,26 @@ def serve_streams(bind: str, settings: Settings, load: Callable[[], "WSGIApplica
                 self.cfg.set(name, value)
 
         def load(self) -> "WSGIApplication":
-            return load()
+            app = load()
+            gc.freeze()  # Or each full collection walks all that was imported.
+            return app
 
     _allow_many_files()
     Server().run()
 
 
-def _services(offload: "Offload | None" = None) -> "Services":
+def _services() -> "Services":
     from wye import wiring
+    from wye.core.clock import WallClock
+    from wye.storage.pubsub import PubSub
+    from wye_http.side_process import SideProcess
 
     settings = Settings.read()
     logs.configure(settings.log_level)
-    return wiring.connect_when_up(settings, offload)
-
-
-def _services_under_gevent() -> "Services":
-    import gevent
-
-    from wye.storage.pubsub import PubSub
-
-    # A password is hashed on a real thread, so that the open streams are not held up.
-    services = _services(lambda work: gevent.get_hub().threadpool.apply(work))
-    _on_drain.append(services[PubSub].close_all)
-    return services
+    side = SideProcess(wye("serve", "side"), settings, WallClock())
+    side.services = wiring.connect_when_up(settings, side)
+    _on_drain.append(side.services[PubSub].close_all)
+    return side.services
 
 
 def _commands(services: "Services") -> "WSGIApplication":
@@ -143,7 +100,6 @@ def _commands(services: "Services") -> "WSGIApplication":
 
     app = create_app(services)
     services[HealthService].keep_reporting_commands_alive()
-    gc.freeze()  # Or each full collection walks all that was imported.
     return app
 
 
@@ -168,27 +124,34 @@ def _json_logger() -> type:
     return JsonLogger
 
 
-def _write_problem(client: Any, status: int, reason: str, words: str) -> None:
-    """Send a problem document in place of the HTML with which gunicorn refuses an unreadable request."""
-    from gunicorn.util import write_nonblock
-
-    from wye_http.problems import PROBLEM, problem
-
-    code = {414: "too_large", 431: "too_large", 500: "internal_error"}.get(status, "bad_request")
-    body = problem(status, code, words or reason).get_data()
-    head = f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nContent-Type: {PROBLEM}\r\n"
-    write_nonblock(client, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-
-
-def _end_streams_on_sigterm(worker: Any) -> None:
+def _worker_class() -> type:
     import gevent
+    from gunicorn.workers.ggevent import GeventWorker
 
-    def drain(number: int, frame: Any) -> None:
-        worker.handle_exit(number, frame)
+    connections: set[Connection] = set()
+
+    def drain() -> None:
+        for connection in list(connections):
+            connection.close_when_idle()
         for end_streams in _on_drain:
-            gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, end_streams)
+            end_streams()
 
-    signal.signal(signal.SIGTERM, drain)
+    class Worker(GeventWorker):  # type: ignore[misc]
+        def handle(self, _: object, client: socket.socket, address: tuple[str, int]) -> None:
+            from wye_http.connection import Connection
+
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            connections.add(connection := Connection(client, address[0], self.wsgi))
+            try:
+                connection.serve()
+            finally:
+                connections.remove(connection)
+
+        def handle_exit(self, number: int, frame: object) -> None:
+            super().handle_exit(number, frame)
+            gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, drain)
+
+    return Worker
 
 
 def _allow_many_files() -> None:

@@ -12,9 +12,11 @@ from werkzeug.routing import Map, Rule
 
 from wye.core.services import Services
 from wye.core.settings import Settings
+from wye.storage.store import Store
 from wye_http import problems
 from wye_http.dispatch import answer
 from wye_http.endpoint import JSON, Endpoint
+from wye_http.shares import LoopShares
 
 
 def make_app(
@@ -26,6 +28,7 @@ def make_app(
     """Mount blueprints. `endpoints` are those of both services, and `fast` skips Flask's contexts."""
     app = Flask(__name__, static_folder=None)
     app.extensions["wye"] = services
+    services.add(LoopShares(services[Store].clock, services[Settings]))
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
     app.url_map.merge_slashes = False
     app.register_error_handler(Exception, problems.explain)

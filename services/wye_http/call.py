@@ -4,6 +4,7 @@ import contextlib
 import hmac
 import ipaddress
 from functools import cached_property, lru_cache
+from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 from marshmallow import Schema
@@ -11,6 +12,7 @@ from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from werkzeug.wrappers import Request
 from werkzeug.wsgi import get_content_length, get_input_stream
 
+from wye.core.offload import Payer, payer
 from wye.core.refusals import Invalid, TooLarge, Unidentified
 from wye.core.services import Services
 from wye.matches.model.chain import canonical
@@ -19,22 +21,29 @@ from wye.players.model import Caller
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye_http import inputs
 from wye_http.endpoint import Endpoint
+from wye_http.shares import LoopShares
 
-COMMANDS = RateLimit("commands", each="6000/minute", address="30000/minute")
-QUERIES = RateLimit("queries", each="12000/minute", address="30000/minute")
+COMMANDS = RateLimit("commands", each="6000/minute", address="30000/minute", prepay=20)
+QUERIES = RateLimit("queries", each="12000/minute", address="30000/minute", prepay=20)
+
 _MAX_KEY_LENGTH = 255
 
 
 class Call:
+    body: dict[str, Any]
+    query: dict[str, Any]
+
     def __init__(self, services: Services, endpoint: Endpoint, environ: WSGIEnvironment) -> None:
-        self.services, self._environ = services, environ
+        """Admit a request: find who sent it, wait for their turn, count it, and take its body."""
+        self.services, self.endpoint, self._environ = services, endpoint, environ
         self.caller = caller = Caller(_ip_bucket(environ.get("REMOTE_ADDR") or "unknown"))
         try:
-            self.raw = _read(environ, endpoint.max_bytes) if endpoint.method != "GET" else b""
             caller.token = _bearer(environ) if endpoint.auth != "none" else None
             caller.player = services[PlayerDirectory].identify(caller.token) if caller.token else None
         finally:
             # A request that is refused so early counts too, or tokens could be guessed without limit.
+            payer.set(who := Payer(caller.id, caller.address))
+            services[LoopShares].wait_for_turn(who, endpoint, environ)
             if endpoint.path.startswith("/v1/"):
                 limit = QUERIES if endpoint.method == "GET" else COMMANDS
                 services[RateLimiter].hit(limit, caller.id, caller.address)
@@ -42,9 +51,19 @@ class Call:
             raise Unidentified(
                 "no_token", "Send `Authorization: Bearer TOKEN`. POST /v1/players gives a guest a token."
             )
+        self.raw = _read(environ, endpoint.max_bytes) if endpoint.method != "GET" else b""
+
+    def check(self) -> None:
+        """Parse the body and the query string, and refuse what does not fit the endpoint."""
+        endpoint = self.endpoint
         self._sent = None if endpoint.body == "file" else inputs.read_json(self.raw)
         self.body = inputs.check(endpoint.body, self._sent) if isinstance(endpoint.body, Schema) else {}
         self.query = inputs.check(endpoint.query, self.request.args) if endpoint.query else {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the connection behind when the call goes to the side process."""
+        texts = {name: value for name, value in self._environ.items() if isinstance(value, str)}
+        return vars(self) | {"_environ": texts}
 
     @cached_property
     def request(self) -> Request:

@@ -6,25 +6,34 @@ import logging
 import random
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Response
 
 from wye.core import logs
+from wye.core.offload import Offload
 from wye.core.services import Services
 from wye.storage.idempotency import IdempotencyKeys
+from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import Store
 from wye.storage.timings import Timings
 from wye_http import problems
 from wye_http.call import Call
-from wye_http.endpoint import JSON, Endpoint, Handler
+from wye_http.endpoint import EVENT_STREAM, JSON, Endpoint, Handler
 
 Headers = list[tuple[str, str]]
 
+KEYS = RateLimit("commands with an Idempotency-Key", each="100000/day", address="500000/day", prepay=20)
+"""Each key is kept for a day, so this bounds the memory that they take."""
+
 _REQUEST_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_QUICK_BYTES = 1024
+"""A larger request can take long to check, whatever its route."""
+_CHUNK_BYTES = 64 * 1024
 
 logger = logging.getLogger("wye.requests")
 
@@ -37,7 +46,9 @@ def answer(
     request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
     logging_as = logs.request_id.set(request_id)
     try:
-        reply = _encoded(_run_once(Call(services, endpoint, environ), endpoint, path))
+        call = Call(services, endpoint, environ)
+        is_quick = endpoint.quick and len(call.raw) + len(environ.get("QUERY_STRING", "")) <= _QUICK_BYTES
+        reply = _handle(call, path) if is_quick or EVENT_STREAM in endpoint.media else _offloaded(call, path)
     except Exception as error:
         reply = problems.explain(error)
     headers = [
@@ -75,10 +86,46 @@ def compressed_response(call: Call, reply: object) -> Response:
     return response
 
 
+def _handle(call: Call, path: Mapping[str, str]) -> Response | bytes:
+    call.check()
+    return _encoded(_run_once(call, call.endpoint, path))
+
+
+def _offloaded(call: Call, path: Mapping[str, str]) -> Response | bytes:
+    parts = call.services[Offload].iterate(_handle_in_parts, call, dict(path))
+    if isinstance(first := next(parts), bytes):
+        parts.close()
+        return first
+    status, headers, body = first
+    response = Response(parts if body is None else body, status, headers)
+    response.call_on_close(parts.close)
+    return response
+
+
+def _handle_in_parts(call: Call, path: Mapping[str, str]) -> Iterator[Any]:
+    """Yield a reply in a form that can be pickled. A streamed body follows its head in chunks."""
+    try:
+        reply = _handle(call, path)
+    except Exception as error:
+        reply = problems.explain(error)
+    if isinstance(reply, bytes):
+        yield reply
+        return
+    with reply:
+        yield reply.status_code, list(reply.headers), None if reply.is_streamed else reply.get_data()
+        chunk = b""
+        for piece in reply.iter_encoded():
+            if len(chunk := chunk + piece) >= _CHUNK_BYTES:
+                yield chunk
+                chunk = b""
+        yield chunk
+
+
 def _run_once(call: Call, endpoint: Endpoint, path: Mapping[str, str]) -> object:
     """Run the handler, unless the request's Idempotency-Key shows that it has been carried out."""
     if not (endpoint.takes_idempotency_key and (key := call.idempotency_key)):
         return _run(endpoint.handler, call, path)
+    call.services[RateLimiter].hit(KEYS, call.caller.id, call.caller.address)
     with call.services[IdempotencyKeys].claim(call.caller.me.id, key, call.fingerprint()) as claim:
         call.caller.request_id = claim.id
         if endpoint.again == "rerun":

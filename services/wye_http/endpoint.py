@@ -36,6 +36,7 @@ class Endpoint:
     max_bytes: int
     query: Schema | None
     again: Handler | Literal["rerun"] | None
+    quick: bool
 
     @property
     def name(self) -> str:
@@ -49,3 +50,14 @@ class Endpoint:
     def rule(self) -> str:
         """The path as Flask writes it."""
         return self.path.replace("{", "<").replace("}", ">")
+
+    def __reduce__(self) -> tuple[object, tuple[Handler]]:
+        """Pickle it as its handler, whose import declares it in the other process too."""
+        return _of_handler, (self.handler,)
+
+
+ENDPOINTS: dict[Handler, Endpoint] = {}
+
+
+def _of_handler(handler: Handler) -> Endpoint:
+    return ENDPOINTS[handler]

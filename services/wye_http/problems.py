@@ -9,6 +9,7 @@ from flask import Response
 from werkzeug.exceptions import HTTPException
 
 from wye.core import refusals
+from wye.core.offload import OffloadFailed
 from wye.matches.log import BrokenLog
 from wye.records.keys import BadKeyFile
 from wye.storage.connection import STORE_FAULTS, ArchiveUnavailable
@@ -77,6 +78,8 @@ def _unavailable(fault: Exception) -> Response:
     code, cause = "store_unavailable", "The store cannot be reached, so the outcome is unknown."
     if isinstance(fault, ArchiveUnavailable):
         code, cause = "archive_unavailable", "The archive of finished matches cannot be reached."
+    elif isinstance(fault, OffloadFailed):
+        cause = "Part of the server has stopped, so the outcome is unknown."
     elif isinstance(fault, NotReplicated):
         code, cause = "not_replicated", "No replica has confirmed the write, so the outcome is unknown."
     elif "maxmemory" in str(fault):

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, current_app, request
 from marshmallow import Schema
 
 from wye_http.dispatch import answer
-from wye_http.endpoint import JSON, MAX_BODY_BYTES, Auth, Endpoint, Handler, Method
+from wye_http.endpoint import ENDPOINTS, JSON, MAX_BODY_BYTES, Auth, Endpoint, Handler, Method
 
 _Handler = TypeVar("_Handler", bound=Handler)
 
@@ -37,6 +37,7 @@ class Routes:
         reply: object = None,
         media: tuple[str, ...] = (JSON,),
         public: bool = True,
+        quick: bool = False,
     ) -> Callable[[_Handler], _Handler]:
         """Serve a function. Its name, docstring and return type go into `/openapi.json`.
 
@@ -45,6 +46,8 @@ class Routes:
         `again` answers a command whose Idempotency-Key shows that it was carried out. It is a handler that
         can take the `id` of the first reply as `outcome`, or "rerun" if running twice does no harm.
         `reply` is the type of what is sent, or of each message, where the function returns a `Response`.
+        A route runs in the side process unless it is `quick`. Then it runs on the loop that serves moves, and
+        must hand anything that can take over a millisecond or two to `Offload`.
         """
 
         def declare(handler: _Handler) -> _Handler:
@@ -64,9 +67,11 @@ class Routes:
                 max_bytes=max_bytes,
                 query=query,
                 again=again,
+                quick=quick,
             )
             if endpoint.takes_idempotency_key and endpoint.reply and not again:
                 raise TypeError(f"{endpoint.name} needs `again`, to say how a retry is answered")
+            ENDPOINTS[handler] = endpoint
             blueprint = self.queries if method == "GET" else self.commands
             blueprint.add_url_rule(endpoint.rule, endpoint.name, _flask_view(endpoint), methods=[method])
             if public:

@@ -39,7 +39,9 @@ def respond(
     caller = call.caller
     limits = {f"address {caller.address}": MAX_FROM_ADDRESS}
     limits |= {f"player {caller.id}": MAX_OF_PLAYER} if caller.id else {}
-    if call.services[Settings].rate_limits and any(_counts[who] >= limit for who, limit in limits.items()):
+    settings = call.services[Settings]
+    scale = settings.rate_limit_scale
+    if settings.rate_limits and any(_counts[who] >= limit * scale for who, limit in limits.items()):
         detail = "Too many open streams. Close some: /v1/me/stream follows many matches at once."
         raise TooMany("too_many_streams", detail, _RETRY_SECONDS)
     _counts.update(limits.keys())

@@ -7,7 +7,6 @@ from celery import Celery
 
 from wye.core.discovery import module_names
 from wye.core.settings import Settings
-from wye.storage.broker import LOW_PRIORITY
 from wye.storage.connection import SentinelAddress
 from wye_worker import kombu_patches, tasks
 
@@ -20,8 +19,7 @@ _TRANSPORT_OPTIONS = {
     "socket_timeout": 5,
     "socket_connect_timeout": 2,
     "max_retries": 0,
-    "priority_steps": [0, LOW_PRIORITY],
-    "sep": ":",
+    "priority_steps": [0],
 }
 
 

@@ -43,7 +43,6 @@ class Send(Protocol):
 class Task(Generic[_Args]):
     function: Callable[Concatenate[Any, Send, _Args], None]
     queue: str
-    priority: int
 
     @property
     def name(self) -> str:
@@ -71,12 +70,12 @@ class Loop:
 
 
 def task(
-    queue: str, *, priority: int = 0, **options: Any
+    queue: str, **options: Any
 ) -> Callable[[Callable[Concatenate[_Service, Send, _Args], None]], Task[_Args]]:
     """Declare a Celery task for the workers of one role. `options` are Celery's."""
 
     def declare(function: Callable[Concatenate[_Service, Send, _Args], None]) -> Task[_Args]:
-        declared: Task[_Args] = Task(function, queue, priority)
+        declared: Task[_Args] = Task(function, queue)
 
         def receive(sent_at: float, *arguments: object) -> None:
             def run() -> None:
@@ -119,7 +118,7 @@ def sender(app: celery.Celery) -> Send:
     def send(task: Task[_Args], /, *args: _Args.args, **kwargs: _Args.kwargs) -> None:
         assert not kwargs, "a task's arguments are sent by position"
         arguments = (time.time(), *msgspec.to_builtins(args))
-        app.send_task(task.name, arguments, queue=task.queue, priority=task.priority, ignore_result=True)
+        app.send_task(task.name, arguments, queue=task.queue, ignore_result=True)
 
     return send
 

@@ -5,11 +5,13 @@ import time
 
 from wye.advice.service import AdviceService
 from wye.core.clock import WallClock
+from wye.core.offload import Offload
 from wye.core.services import Services
 from wye.core.settings import Settings
 from wye.history.keeper import ListKeeper
 from wye.history.service import HistoryService
 from wye.lessons.service import LessonService
+from wye.lobby.hosting import Hosting
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
 from wye.matches.service.ai_seats import AiSeats
@@ -23,6 +25,7 @@ from wye.matches.service.projector import Projector
 from wye.matches.service.queries import MatchQueries
 from wye.matches.service.stream import MatchStreams
 from wye.matches.service.upkeep import MatchUpkeep
+from wye.matches.store.outbox import Outbox
 from wye.matches.store.stored_log import StoredMatchLog
 from wye.matches.store.views import ViewStore
 from wye.operations.backup import BackupService
@@ -31,13 +34,14 @@ from wye.operations.metrics import MetricsService
 from wye.operations.repair import RepairService
 from wye.operations.service import UpkeepService
 from wye.players.directory import PlayerDirectory
-from wye.players.service import AccountService, Offload
+from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye.records.imports import ImportService
 from wye.records.service import RecordService
 from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS, Client
+from wye.storage.fair_queue import FairQueues
 from wye.storage.fitness import open_clients
 from wye.storage.idempotency import IdempotencyKeys
 from wye.storage.pubsub import PubSub
@@ -60,40 +64,43 @@ def build(
     add, clock = services.add, clock or WallClock()
 
     add(settings)
+    offload = add(offload or Offload())
     store = add(Store(store_client, clock, settings.partitions, settings.replica_wait))
     broker, timings = Broker(broker_client), add(Timings(broker_client))
-    limiter, pubsub = add(RateLimiter(broker_client, clock, settings.rate_limits)), add(PubSub(store))
+    limiter = add(RateLimiter(broker_client, clock, settings.rate_limits, settings.rate_limit_scale))
+    pubsub, queues = add(PubSub(store)), add(FairQueues(broker, clock))
     add(IdempotencyKeys(store))
 
     players = add(PlayerDirectory(store))
-    add(AccountService(store, limiter, services, settings.club_code, offload or (lambda work: work())))
+    add(AccountService(store, limiter, services, settings.club_code))
 
     archive = add(Archive(store, settings.archive_url))
-    log, views = add(StoredMatchLog(store, archive)), add(ViewStore(store, archive))
-    queries = add(MatchQueries(store, views, log, pubsub, players, services))
+    log, views = add(StoredMatchLog(store, archive, offload, services)), add(ViewStore(store, archive))
+    queries = add(MatchQueries(store, views, log, pubsub, players, offload, services))
     executor = add(Executor(store, log, queries))
-    commands = add(MatchCommands(log, executor, queries, players, limiter))
-    ai_seats = add(AiSeats(log, executor, broker))
-    projector = add(Projector(store, views, log, queries, ai_seats, timings, services))
+    commands = add(MatchCommands(log, executor, queries, players, limiter, services))
+    ai_seats = add(AiSeats(log, executor, broker, queues))
+    projector = add(Projector(store, Outbox(store), views, pubsub, log, queries, ai_seats, timings, services))
     feed = add(FeedService(store, log, services))
     archiver = add(Archiver(store, archive, broker, log, queries, services, settings.archive_after))
     add(ArchiveUpkeep(store, archive, log, queries, archiver))
     match_upkeep = add(MatchUpkeep(store, views, log, queries, projector))
-    add(MatchStreams(log, queries, pubsub, players))
-    add(Deadlines(store, log, executor, ai_seats, broker))
+    streams = add(MatchStreams(log, queries, pubsub, players, offload))
+    add(Deadlines(store, log, executor, ai_seats, broker, queues))
 
     ratings = add(RatingService(store, archive, broker, log, players, settings.archive_after))
     history = add(HistoryService(store, archive, log, queries, players))
     add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
-    add(PlayerStreams(clock, pubsub, players, queries, history, lobby))
-    add(AdviceService(store, archive, broker, limiter, log, queries))
+    add(Hosting(store))
+    add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))
+    add(AdviceService(store, archive, broker, queues, limiter, log, queries))
     add(RecordService(store, limiter, log, players, history, settings.key_file))
     add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
-    health = add(HealthService(store, broker))
+    health = add(HealthService(store, broker, queues))
     add(BackupService(store, archive, log, upkeep, services))
     add(RepairService(store, log, archiver, upkeep))
     add(MetricsService(store, broker, timings, health, archive, archiver))

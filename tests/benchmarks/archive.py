@@ -20,7 +20,7 @@ from pathlib import Path
 import psycopg
 from msgspec.structs import replace
 
-from tests.benchmarks.service import cpu_of
+from tests.benchmarks.servers import cpu_of
 from tests.support.people import ok
 from tests.support.postgres import Postgres
 from tests.support.processes import StoreServer, Up, descendants, environment
@@ -186,7 +186,7 @@ def running(small, large):
     def one_run(folder):
         began = time.monotonic()
         with Up(folder.path, archive_url=folder.settings["archive_url"]) as up:
-            seconds, load = time.monotonic() - began, Load(up.url, up.url, "yinsh", 32, 4, warm_up=0)
+            seconds, load = time.monotonic() - began, Load([up.url], [up.url], "yinsh", 32, 4, warm_up=0)
             before = folder.cpu(up.pid)
             actions = asyncio.run(drive(load)).actions
             spent = folder.cpu(up.pid) - before

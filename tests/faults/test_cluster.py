@@ -10,6 +10,7 @@ from tests.faults.tour import take_the_tour
 from tests.support.people import ok, play, refused, start
 from tests.support.processes import run_wye
 from tests.support.site import Site
+from wye.matches.store.announcements import match_channel
 from wye.matches.store.heartbeat import GAP_MS
 from wye.storage.connection import connect, connect_store
 from wye.storage.store import NotReplicated, player_key
@@ -63,7 +64,7 @@ def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site)
     key, path = site.writer.log_key(view["id"]), f"/v1/matches/{view['id']}"
     primary = holder(cluster, site, key)
     news = primary.client.pubsub(ignore_subscribe_messages=True)
-    news.psubscribe("wye:match:*")
+    news.ssubscribe(match_channel(view["id"]))
     with cluster.cut(primary), impatient(site):
         assert refused(ann.act(view, "c3")) == (503, "not_replicated")
         assert primary.client.xlen(key) == 3, "the primary has the move"

@@ -8,9 +8,11 @@ from tests.support.people import ME, ai, ok, play, start
 from tests.support.processes import Process, StoreServer
 from tests.support.site import Parts
 from wye import ai as engines
+from wye.matches.service.ai_seats import AiSeats
 from wye.matches.service.deadlines import BEHIND_A_QUEUE_MS
 from wye.matches.store.heartbeat import GAP_MS, RETURN_MS
 from wye.storage.connection import STORE_FAULTS
+from wye.storage.fair_queue import FairQueues
 from wye_cli.valkey import DURABLE
 from wye_worker.jobs import OVERDUE_MS
 from wye_worker.tasks.matches import sweep_schedule
@@ -88,9 +90,9 @@ def test_an_outage_does_not_make_the_ai_play_at_random(site, monkeypatch):
         patch.setattr(site.worker.log, "append", unavailable)
         for _ in range(5):
             with pytest.raises(redis.ConnectionError):
-                site.run("think", [view["id"], 0])
+                site.worker.services[AiSeats].play(view["id"], 0)
     chosen = site.worker.log.load(view["id"]).state.legal_actions()[7]
-    site.run("think", [view["id"], 0])
+    site.worker.services[AiSeats].play(view["id"], 0)
     assert ann.events(view)[-1]["action"] == chosen
 
 
@@ -102,18 +104,19 @@ def test_an_outage_does_not_drop_a_question(site, monkeypatch):
         patch.setattr(site.worker.advice.jobs, "finish", unavailable)
         for _ in range(5):
             with pytest.raises(redis.ConnectionError):
-                site.run("hint", [view["id"], 0])
-    site.run("hint", [view["id"], 0])
+                site.sweep()
+    site.sweep()
     assert ok(ann.get(f"/v1/matches/{view['id']}/hint"))["action"] in view["legal_actions"]
 
 
 def test_a_lost_ai_task_is_sent_again_although_the_queue_never_empties(site):
     site.person().create("yote", ai(), ME)
-    site.broker.lpush("think", "somebody else's task")
-    for waited, tasks in ((OVERDUE_MS, 0), (BEHIND_A_QUEUE_MS, 1)):
+    queues = site.worker.services[FairQueues]
+    queues.add("think", "move", "another match", 0, owner="somebody else", cost_ms=1)
+    for waited, jobs in ((OVERDUE_MS, 1), (BEHIND_A_QUEUE_MS, 2)):
         site.clock.advance(waited + 1000)
         site.run_loop(sweep_schedule)
-        assert [task for task, _ in site.tasks].count("think") == tasks
+        assert queues.length("think") == jobs
 
 
 def test_a_store_that_is_loading_its_data_is_waited_for_and_not_refused(tmp_path):

@@ -170,7 +170,7 @@ def test_my_stream_tells_of_invitations_turns_and_pairings(real_site):
             return next(message for _, message in stream if wanted(message))
 
         assert [view["id"] for view in hear(lambda one: one["type"] == "snapshot")["matches"]] == [mine["id"]]
-        while not real_site.store.pubsub_numsub(f"wye:player:{ann.id}")[0][1]:
+        while not real_site.store.pubsub_shardnumsub(f"wye:player:{ann.id}")[0][1]:
             pass
         invitation = bo.create("yinsh", invite(ann), ME)
 

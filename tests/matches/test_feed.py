@@ -51,12 +51,18 @@ def failing(error):
         ({"initial": 60}, ["created", "started", "ended"]),
     ],
 )
-def test_each_milestone_is_written_with_its_command(site, clock, expected):
+def test_each_milestone_is_written_with_its_command(site, clock, expected, monkeypatch):
+    monkeypatch.setattr(RatingService, "milestones", {"created", "started", "turn", "ended"})
     ann, bo = people = site.people(2)
     view = play(start("yote", ann, bo, clock=clock), people, actions=2)
     ok(ann.command(view, "draw"))
     ann.resign(view)
     assert feed_of(site, view) == expected
+
+
+def test_a_milestone_that_no_feature_follows_is_left_out(site):
+    people = site.people(2)
+    assert feed_of(site, play(start("yote", *people), people, actions=2)) == ["started turn"]
 
 
 def test_an_ai_is_not_told_of_its_turn(site):
@@ -67,7 +73,7 @@ def test_tickets_are_cancelled_although_the_first_try_of_each_worker_fails(site,
     ann, bo = site.people(2)
     ticket = ok(ann.post("/v1/tickets", {"game": "yinsh", "clock": {"initial": 60}}))
     start("yote", bo, ann, clock={"initial": 60})
-    for broken, name in ((ViewStore, "publish"), (site.worker.lobby.tickets, "close")):
+    for broken, name in ((ViewStore, "put"), (site.worker.lobby.tickets, "close")):
         with monkeypatch.context() as patch, pytest.raises(redis.ConnectionError):
             patch.setattr(broken, name, failing(redis.ConnectionError))
             site.work()

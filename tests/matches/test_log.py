@@ -66,8 +66,8 @@ def logged(request):
 def test_every_way_of_reading_a_log_agrees(logged):
     log, view = logged
     match_id, steps = view["id"], log.history(view["id"])
-    assert log.cached(match_id) is None and list(log.match_ids()) == [match_id] and log.exists(match_id)
-    assert log.load(match_id).head == log.cached(match_id).head == steps[-1].after.head == view["head"]
+    assert log.recall(match_id) is None and list(log.match_ids()) == [match_id] and log.exists(match_id)
+    assert log.load(match_id).head == log.recall(match_id).head == steps[-1].after.head == view["head"]
     assert list(log.events(match_id)) == [step.event for step in steps]
     assert next(log.commands(match_id)) == (view["created_at"], [steps[0].event])
     assert log.ends_with(match_id, view["version"], view["head"])

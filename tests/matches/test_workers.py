@@ -4,13 +4,13 @@ from kombu.transport import redis as transport
 
 from tests.support.people import ME, ai, ok, play, start
 from tests.support.processes import StoreServer
-from wye import ai as engines
+from wye import ai as engine
 from wye.core.settings import Settings
+from wye.matches.service.ai_seats import AiSeats
 from wye.matches.store.outbox import Outbox
-from wye.storage.broker import Broker
 from wye_worker.app import make_celery
 from wye_worker.jobs import sender
-from wye_worker.tasks.matches import project, think
+from wye_worker.tasks import engines
 
 
 def acted(person, view):
@@ -70,7 +70,7 @@ def test_a_crash_between_publishing_and_finishing_loses_nothing(real_site, monke
 
 
 def test_a_move_arrives_although_the_ai_raises(site, monkeypatch):
-    monkeypatch.setattr(engines, "choose", lambda *_: 1 / 0)
+    monkeypatch.setattr(engine, "choose", lambda *_: 1 / 0)
     ann = site.person()
     view = ann.create("yinsh", ai(8), ME)
     site.work()
@@ -81,13 +81,13 @@ def test_a_search_that_kills_its_process_is_not_tried_for_ever(site, monkeypatch
     def die(*_):
         raise SystemExit
 
-    monkeypatch.setattr(engines, "choose", die)
+    monkeypatch.setattr(engine, "choose", die)
     ann = site.person()
     view = ann.create("yinsh", ai(8), ME)
     for _ in range(2):
         with pytest.raises(SystemExit):
-            site.run("think", [view["id"], 0])
-    site.run("think", [view["id"], 0])
+            site.worker.services[AiSeats].play(view["id"], 0)
+    site.worker.services[AiSeats].play(view["id"], 0)
     assert ann.view(view)["to_act"] == 1
 
 
@@ -113,7 +113,7 @@ def test_a_task_that_the_broker_never_heard_the_end_of_leaves_room_for_the_next(
     """Such a worker would stay alive, and idle for ever."""
     with StoreServer(tmp_path) as broker:
         celery = make_celery(Settings(store_url=broker.url))
-        sender(celery)(think, "a match", 0)
+        sender(celery)(engines.think)
         channel = celery.connection().channel()
         channel.basic_qos(prefetch_count=1)
         task = channel.basic_get("think")
@@ -123,12 +123,10 @@ def test_a_task_that_the_broker_never_heard_the_end_of_leaves_room_for_the_next(
     assert channel.qos.can_consume()
 
 
-def test_people_are_answered_before_the_ai_plays_itself(site, real_site, shared_store):
+def test_people_are_answered_before_the_ai_plays_itself(site):
     ann = site.person()
-    ann.create("yote", ai(), ai()), ann.create("yote", ai(), ME)
-    celery = make_celery(Settings(store_url=shared_store.url))
+    exhibition, mine = ann.create("yote", ai(), ai()), ann.create("yote", ai(), ME)
     while site.relay():
-        project.run(site.worker.services, sender(celery), site.tasks.pop()[1])
-    assert Broker(shared_store.client).queue_length("think") == 2
-    with celery.connection() as connection, connection.SimpleQueue("think", no_ack=True) as queue:
-        assert [queue.get(timeout=5).payload["task"] for _ in "ab"] == ["think", "exhibit"]
+        site.run(*site.tasks.pop() if site.tasks[-1][0] == "project" else site.tasks.popleft())
+    site.run("think", [])
+    assert (len(acted(ann, exhibition)), len(acted(ann, mine))) == (0, 1)

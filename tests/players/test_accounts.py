@@ -150,6 +150,7 @@ def test_password_guesses_are_limited_by_the_address_that_the_proxy_saw(make_sit
 def test_each_limit_holds_for_an_address_whatever_it_claims_to_be(make_site, limit):
     site = make_site(rate_limits=True)
     people = site.people(4)
+    site.restart(people)  # The process has paid for some requests in advance.
     leave_only(site, limit, 3)
     request = {
         SIGN_UPS: ("POST", "/v1/players", {}),

@@ -38,7 +38,7 @@ from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
 from wye_worker import jobs, tasks
-from wye_worker.tasks import advice, archive, feed, lobby, matches
+from wye_worker.tasks import advice, archive, engines, feed, lobby, matches
 
 TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
 
@@ -151,8 +151,11 @@ class Site:
 
     def work(self):
         """Run the workers until nothing is left to do."""
-        while self.tasks or self.relay() or self.relay_feed():
+        while (
+            self.tasks or self.relay() or self.relay_feed() or self.run_loop(engines.dispatch) or self.tasks
+        ):
             self.run(*self.tasks.popleft())
+        self.run_loop(matches.refresh_views)
 
     def sweep(self):
         """Sweep as if all work that is waiting were overdue."""
@@ -160,7 +163,7 @@ class Site:
         for loop in (matches.sweep_outbox, matches.sweep_schedule, feed.sweep_feed):
             self.run_loop(loop, overdue_ms=0)
         self.run_loop(lobby.sweep_lobby, overdue_ms=-1000)
-        self.run_loop(advice.dispatch)
+        self.run_loop(advice.sweep_advice)
         self.work()
 
     def archive(self, *, move=True):

@@ -4,6 +4,7 @@ import asyncio
 import math
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,12 +14,14 @@ from wye import games
 from wye_cli.bench.wire import Address, BenchFailed, Commands, follow
 
 _PATIENCE_SECONDS = 30
+_OPENING_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
 class Load:
-    command_url: str
-    query_url: str
+    command_urls: Sequence[str]
+    """Each request goes to any of them, as behind a load balancer."""
+    query_urls: Sequence[str]
     game: str
     matches: int = 32
     seconds: float = 10
@@ -60,6 +63,7 @@ class _Stopwatch:
 
     def __init__(self, load: Load) -> None:
         self._load, self._ready = load, asyncio.Barrier(load.matches)
+        self.opening = asyncio.Semaphore(_OPENING_AT_ONCE)
         self.began = self.until = math.inf
         self.latencies: list[float] = []
 
@@ -84,31 +88,39 @@ class _Table:
 
     def __init__(self, load: Load, number: int, stopwatch: _Stopwatch) -> None:
         self._load, self._stopwatch = load, stopwatch
-        self._commands, self._rng = Commands(Address(load.command_url)), random.Random(number)
+        self._lines, self._rng = [Commands(Address(url)) for url in load.command_urls], random.Random(number)
         self._due = 0.0
+
+    @property
+    def _commands(self) -> Commands:
+        return self._rng.choice(self._lines)
 
     async def play(self) -> None:
         try:
             seats = games.get(self._load.game).seat_counts[0]
-            tokens = [(await self._commands.ask("/v1/players", {}))["token"] for _ in range(seats)]
+            async with self._stopwatch.opening:
+                tokens = [(await self._commands.ask("/v1/players", {}))["token"] for _ in range(seats)]
             while time.perf_counter() < self._stopwatch.until:
                 await self._play_one(tokens)
         finally:
-            self._commands.close()
+            for line in self._lines:
+                line.close()
 
     async def _play_one(self, tokens: list[str]) -> None:
         seats = [{"kind": "me"}, *[{"kind": "open"}] * (len(tokens) - 1)]
         wanted = {"game": self._load.game, "seats": seats, "private": True}
-        path = "/v1/matches/" + (await self._commands.ask("/v1/matches", wanted, tokens[0]))["id"]
-        for token in tokens[1:]:
-            await self._commands.send(f"{path}/join", {}, token)
-        watch, queries = _Watch(len(tokens)), Address(self._load.query_url)
-        streams = [
-            await follow(queries, f"{path}/stream", token, partial(watch.hear, seat))
-            for seat, token in enumerate(tokens)
-        ]
+        watch, streams = _Watch(len(tokens)), []
         try:
-            await watch.past(-1)
+            async with self._stopwatch.opening:
+                path = "/v1/matches/" + (await self._commands.ask("/v1/matches", wanted, tokens[0]))["id"]
+                for token in tokens[1:]:
+                    await self._commands.send(f"{path}/join", {}, token)
+                for number, token in enumerate(tokens):
+                    queries = Address(self._rng.choice(self._load.query_urls))
+                    streams.append(
+                        await follow(queries, f"{path}/stream", token, partial(watch.hear, number))
+                    )
+                await watch.past(-1)
             await self._stopwatch.start()
             while (seat := watch.seen[0].to_act) is not None and await self._wait_for_turn():
                 view, sent = watch.seen[seat], time.perf_counter()
@@ -147,7 +159,7 @@ class _Watch:
     async def past(self, ply: int) -> None:
         while any(seen.ply <= ply for seen in self.seen):
             if self._cut:
-                raise BenchFailed("A stream was refused or cut off. Set WYE_RATE_LIMITS=off on the server.")
+                raise BenchFailed("A stream was refused or cut off. Raise the server's WYE_RATE_LIMIT_SCALE.")
             self._changed.clear()
             try:
                 async with asyncio.timeout(_PATIENCE_SECONDS):

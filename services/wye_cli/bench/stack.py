@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,18 +12,28 @@ from wye_cli.data import DataFolder
 from wye_cli.listening import answers_ok
 from wye_cli.supervisor import Child, Supervisor, wye
 
+NEVER_REFUSING = {"WYE_RATE_LIMITS": "on", "WYE_RATE_LIMIT_SCALE": "1000"}
+"""Limits are counted, which has its cost, but the load does not reach them."""
+
 
 @dataclass(frozen=True)
 class Stack:
-    command_url: str
-    query_url: str
+    command_urls: list[str]
+    query_urls: list[str]
     store_url: str
     archive_url: str
     children: list[Child]
 
 
 @contextlib.contextmanager
-def temporary_stack(near: Path) -> Iterator[Stack]:
+def temporary_stack(
+    near: Path,
+    variables: Mapping[str, str] = NEVER_REFUSING,
+    *,
+    copies: int = 1,
+    command: Callable[..., list[str]] = wye,
+    roles: Sequence[str] = ROLES,
+) -> Iterator[Stack]:
     """Run a server with its data in a folder under `near`, since that disk's fsync is part of the measure."""
     with (
         tempfile.TemporaryDirectory(prefix="wye-bench-", dir=near) as path,
@@ -37,15 +47,20 @@ def temporary_stack(near: Path) -> Iterator[Stack]:
                 "WYE_ARCHIVE_URL": settings.archive_url,
                 "WYE_BROKER_URL": folder.start_broker(supervisor, program),
                 "WYE_KEY_FILE": str(folder.key_file),
-                "WYE_RATE_LIMITS": "off",
                 "WYE_LOG_LEVEL": "warning",
+                **variables,
             }
-            urls = []
-            for service in ("command", "query"):
+            urls: dict[str, list[str]] = {"command": [], "query": []}
+            for service in [*urls] * copies:
                 port = valkey.free_port()
-                supervisor.start(Child(service, wye("serve", service, f"--port={port}"), env))
-                urls.append(f"http://127.0.0.1:{port}")
-            for role in ROLES:
-                supervisor.start(Child(role, wye("serve", "worker", "--role", role), env))
-            supervisor.watch(until=lambda: answers_ok(urls[1], "/readyz"), restart=False)
-            yield Stack(urls[0], urls[1], settings.store_url, settings.archive_url, supervisor.children)
+                supervisor.start(Child(service, command("serve", service, f"--port={port}"), env))
+                urls[service].append(f"http://127.0.0.1:{port}")
+            for role in [*roles] * copies:
+                supervisor.start(Child(role, command("serve", "worker", "--role", role), env))
+            checks = [(url, "/healthz") for url in urls["command"]] + [
+                (url, "/readyz") for url in urls["query"]
+            ]
+            supervisor.watch(until=lambda: all(answers_ok(*check) for check in checks), restart=False)
+            yield Stack(
+                urls["command"], urls["query"], settings.store_url, settings.archive_url, supervisor.children
+            )

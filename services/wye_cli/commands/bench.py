@@ -9,7 +9,7 @@ from wye import games
 
 
 @click.command("bench")
-@click.option("--url", help="A server of yours, with WYE_RATE_LIMITS=off. Default: a temporary one.")
+@click.option("--url", help="A server of yours, with WYE_RATE_LIMIT_SCALE=1000. Default: a temporary one.")
 @click.option("--game", type=click.Choice(games.names()), default=games.names()[0], show_default=True)
 @click.option(
     "--matches", type=click.IntRange(1, 5000), default=32, show_default=True, help="Played at once."
@@ -24,7 +24,8 @@ def command(
 ) -> None:
     """Play real matches, and time each action from its POST until the opponent's stream shows it.
 
-    The temporary server keeps its data under the working folder, with fsync on every write.
+    The temporary server keeps its data under the working folder, with fsync on every write and
+    rate limits counted.
 
     \b
     Example:
@@ -36,10 +37,10 @@ def command(
 
     with contextlib.ExitStack() as cleanup:
         if url:
-            urls = url, url
+            urls = [url], [url]
         else:
             stack = cleanup.enter_context(temporary_stack(Path.cwd()))
-            urls = stack.command_url, stack.query_url
+            urls = stack.command_urls, stack.query_urls
         try:
             result = asyncio.run(drive(Load(*urls, game, matches, seconds, rate, warm_up=min(2, seconds))))
         except BenchFailed as error:

@@ -32,8 +32,7 @@ def commands(host: str, port: int) -> None:
       wye serve command --host 0.0.0.0 --port 8001
     """
     settings = _checked_settings()
-    listen(host, port).close()
-    servers.serve_commands(host, port, settings)
+    servers.serve(listen(host, port).detach(), settings, servers.command_app)
 
 
 @command.command()
@@ -47,7 +46,7 @@ def query(host: str, port: int) -> None:
       wye serve query --host 0.0.0.0 --port 8002
     """
     settings = _checked_settings()
-    servers.serve_streams(f"fd://{listen(host, port).detach()}", settings, servers.query_app)
+    servers.serve(listen(host, port).detach(), settings, servers.query_app)
 
 
 @command.command()
@@ -87,7 +86,18 @@ def worker(roles: tuple[str, ...]) -> None:
 @click.option("--socket", "descriptor", type=int, required=True)
 def web(descriptor: int) -> None:
     """Run both web services on a socket that `wye up` opened."""
-    servers.serve_streams(f"fd://{descriptor}", _settings(), servers.whole_app)
+    servers.serve(descriptor, _settings(), servers.whole_app)
+
+
+@command.command(hidden=True)
+def side() -> None:
+    """Do the heavy work of the web process that started this one."""
+    import wye_api
+    from wye import wiring
+    from wye_http import side_process
+
+    wye_api.features()
+    side_process.serve(lambda: wiring.connect_when_up(_settings()))
 
 
 @command.command(hidden=True)

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from wye import ai
-from wye.advice.model import Hint, Job, Review, Status, require_hint_allowed, require_over, with_plies
+from wye.advice.model import Hint, Job, Kind, Review, Status, require_hint_allowed, require_over, with_plies
 from wye.advice.store import AdviceStore
 from wye.ai.analysis import Analysis, analyse
 from wye.core.services import SavedKey
@@ -20,14 +20,17 @@ from wye.matches.service.queries import MatchQueries
 from wye.players.model import Caller
 from wye.storage.archive import Archive
 from wye.storage.broker import Broker
+from wye.storage.connection import STORE_FAULTS
+from wye.storage.fair_queue import FairQueues
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import MATCH_KEY, Store
 
 HINTS = RateLimit("hints", each="600/hour", address="3000/hour")
 ANALYSES = RateLimit("analyses", each="60/hour", address="300/hour")
 _MAX_ATTEMPTS = 3
-_HINTS_AT_ONCE, _ANALYSES_AT_ONCE = 100, 32
-_HINT_AGAIN_MS, _ANALYSIS_AGAIN_MS = 5000, 60_000
+_LOST_AT_ONCE = 32
+_ROLES: dict[Kind, str] = {"hint": "think", "analysis": "analyse"}
+_AGAIN_MS: dict[Kind, int] = {"hint": 5000, "analysis": 60_000}
 _POLL_SECONDS = 0.1
 
 
@@ -42,12 +45,16 @@ class AdviceService(MatchObserver):
         store: Store,
         archive: Archive,
         broker: Broker,
+        queues: FairQueues,
         limiter: RateLimiter,
         log: MatchLog,
         queries: MatchQueries,
     ) -> None:
         self.jobs, self._clock = AdviceStore(store, archive), store.clock
         self._broker, self._limiter, self._log, self._queries = broker, limiter, log, queries
+        self._queues = queues
+        queues.handle("hint", self._work_out_hint)
+        queues.handle("analysis", self._work_out_analysis)
 
     def ask_hint(self, caller: Caller, match_id: str) -> Hint:
         self._ask(caller, self._hint_job(caller, match_id), HINTS)
@@ -71,22 +78,11 @@ class AdviceService(MatchObserver):
         status, answer = self._read(Job("analysis", match_id))
         return Review(status, msgspec.json.decode(answer, type=Analysis) if answer else None)
 
-    def claim_jobs(self) -> Iterator[Job]:
-        """Yield the jobs that need a task. Each stays until it is done, so a lost task is sent again."""
-        for job in self.jobs.asked("hint", _HINTS_AT_ONCE):
-            if self._broker.try_lock(_name(job), _HINT_AGAIN_MS):
-                yield job
-        for job in self.jobs.asked("analysis", _ANALYSES_AT_ONCE):
-            if not self._broker.queue_length("analyse") and self._broker.try_lock(
-                _name(job), _ANALYSIS_AGAIN_MS
-            ):
-                yield job
-
-    def work_out_hint(self, match_id: str, ply: int) -> None:
-        self._work_out(Job("hint", match_id, ply), lambda steps: self._hint_for(steps[-1].after, ply))
-
-    def work_out_analysis(self, match_id: str) -> None:
-        self._work_out(Job("analysis", match_id), self._analysis_of)
+    def queue_lost_jobs(self) -> None:
+        """Queue again what has been asked for and not answered, since the broker may have lost it."""
+        for kind in _ROLES:
+            for job in self.jobs.asked(kind, _LOST_AT_ONCE):
+                self._queue(job, "nobody")
 
     def after_leaving_store(self, views: Sequence[View]) -> None:
         self.jobs.follow_to_archive([view.id for view in views])
@@ -111,6 +107,19 @@ class AdviceService(MatchObserver):
         if self._read(job)[0] == "none":
             self._limiter.hit(limit, caller.id, caller.address)
             self.jobs.ask(job)
+            with contextlib.suppress(*STORE_FAULTS):  # A sweep will find it.
+                self._queue(job, caller.me.id)
+
+    def _queue(self, job: Job, player_id: str) -> None:
+        if self._broker.try_lock(_name(job), _AGAIN_MS[job.kind]):
+            cost_ms = ai_seats.usual_cost_ms(ai.LEVELS[-1])
+            self._queues.add(_ROLES[job.kind], *job, owner=f"{player_id}:advice", cost_ms=cost_ms)
+
+    def _work_out_hint(self, match_id: str, ply: int) -> None:
+        self._work_out(Job("hint", match_id, ply), lambda steps: self._hint_for(steps[-1].after, ply))
+
+    def _work_out_analysis(self, match_id: str, _: int) -> None:
+        self._work_out(Job("analysis", match_id), self._analysis_of)
 
     def _read(self, job: Job) -> tuple[Status, bytes | None]:
         # A job is dropped after its answer is stored, so the job must be looked for first.

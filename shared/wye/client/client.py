@@ -204,12 +204,14 @@ class Client:
         rated: bool | None = None,
         since: int | None = None,
         until: int | None = None,
+        per_creator: int | None = None,
     ) -> Iterator[View]:
         """List or search public matches, newest first. The status `waiting` gives the open tables."""
         return self._pages(
             list[View],
             "matches",
             "/v1/matches",
+            per_creator=per_creator,
             status=status,
             game=game,
             rated=rated,

@@ -26,6 +26,7 @@ class Settings(Struct, frozen=True):
     replica_wait: Annotated[int, Meta(ge=0, le=8)] = 0
     unsafe_store: bool = False
     rate_limits: bool = True
+    rate_limit_scale: Annotated[float, Meta(ge=0.01, le=1e6)] = 1
     proxies: Annotated[int, Meta(ge=0, le=8)] = 0
     club_code: str = ""
     key_file: str = ""

@@ -1,10 +1,13 @@
 """Reading and searching the lists of matches. Each looks in the store first, and in the archive second."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from wye import games
+from wye.core.batches import batches
 from wye.core.refusals import Invalid
 from wye.history.model.lists import PUBLIC_STATUSES, List, PlayerList, PublicList, merge, page
 from wye.history.model.search import Search, Totals, totals
@@ -21,7 +24,11 @@ from wye.storage.store import Store
 Page = tuple[list[View], str | None]
 """Views, and the cursor of the next page."""
 
+INVITATIONS_OF_A_SENDER = 3
+
 _WALK_BATCH = 100
+_MAX_SEATED, _MAX_INVITATIONS = 1000, 100
+_MAX_BATCHES, _CREATORS_KEPT = 40, 50_000
 
 
 class HistoryService:
@@ -33,14 +40,23 @@ class HistoryService:
     ) -> None:
         self.lists, self.archived = ListStore(store), ArchivedLists(archive)
         self._archive, self._log, self._queries, self._players = archive, log, queries, players
+        self._creators: dict[str, str | None] = {}
 
-    def find(self, search: Search, status: str | None, cursor: str | None, limit: int) -> Page:
+    def find(
+        self,
+        search: Search,
+        status: str | None,
+        cursor: str | None,
+        limit: int,
+        per_creator: int | None = None,
+    ) -> Page:
         """Return a page of matches, newest first, without private ones that the viewer has no part in.
 
-        `status` is a public one for the whole server, and `active` for a player.
+        `status` is a public one for the whole server, and `active` for a player. With `per_creator`, the
+        page passes over the rest of each creator's tables or running matches.
         """
         self._check(search)
-        return self._page(search, status, cursor, limit)
+        return self._page(search, status, cursor, limit, per_creator)
 
     def find_all(self, search: Search, status: str | None = None) -> Iterator[View]:
         """Read the first page now, so that a failure comes before any output, and the others as needed."""
@@ -64,6 +80,32 @@ class HistoryService:
         for batch in self.lists.batches([PlayerList(player_id, active=True)]):
             yield from map(match_id_at, batch)
 
+    def current_match_ids(self, player_id: str) -> tuple[list[str], list[str]]:
+        """Return the unfinished matches in which a player sits, and a few invitations of each sender."""
+        seated, invited = self.lists.split_active(player_id)
+        few = self._few_of_each_creator(batches(invited, self.lists.batch), None, INVITATIONS_OF_A_SENDER)
+        shown = (match_id_at(at) for at, is_shown in few if is_shown)
+        return list(map(match_id_at, seated[:_MAX_SEATED])), list(itertools.islice(shown, _MAX_INVITATIONS))
+
+    def _few_of_each_creator(
+        self, positions: Iterable[list[str]], search: Search | None, allowed: int
+    ) -> Iterator[tuple[str, bool]]:
+        """Do what `_with_visibility` does, but drop a creator's matches past the first few."""
+        counts: Counter[str | None] = Counter()
+        for batch in itertools.islice(positions, _MAX_BATCHES):
+            kept = []
+            for at, creator in zip(batch, self._creators_of(list(map(match_id_at, batch))), strict=True):
+                counts[creator] += 1
+                kept += [at] if creator is None or counts[creator] <= allowed else []
+            yield from self._with_visibility(kept, search) if search else ((at, True) for at in kept)
+
+    def _creators_of(self, match_ids: list[str]) -> list[str | None]:
+        if len(known := self._creators) > _CREATORS_KEPT:
+            known = self._creators = {}
+        setups = self._log.setups([one for one in match_ids if one not in known])
+        known |= {match_id: setup.creator for match_id, setup in setups.items()}
+        return list(map(known.get, match_ids))
+
     def _check(self, search: Search) -> None:
         if search.game is not None and search.game not in games.names():
             raise Invalid("unknown_game", f"game: Must be one of {', '.join(games.names())}.")
@@ -74,11 +116,21 @@ class HistoryService:
         if _needs_views(search) or search.everything:
             self._archive.require("Searching")
 
-    def _page(self, search: Search, status: str | None, cursor: str | None, limit: int) -> Page:
-        batches = self.lists.batches(
+    def _page(
+        self,
+        search: Search,
+        status: str | None,
+        cursor: str | None,
+        limit: int,
+        per_creator: int | None = None,
+    ) -> Page:
+        listed = self.lists.batches(
             _lists_for(search, status), search.below(cursor), limit + 1, search.lowest
         )
-        entries = (entry for batch in batches for entry in self._with_visibility(batch, search))
+        entries: Iterator[tuple[str, bool]]
+        entries = (entry for batch in listed for entry in self._with_visibility(batch, search))
+        if per_creator and status in ("waiting", "playing"):
+            entries = self._few_of_each_creator(listed, search, per_creator)
         positions, following = in_store = page(entries, cursor, limit, self.max_hidden)
         if self._archive.exists and status in (None, "finished"):
             positions, following = merge(in_store, self.archived.positions(search, cursor, limit + 1), limit)

@@ -193,4 +193,4 @@ class LobbyService(FeedConsumer):
 
     def _announce(self, player_id: str, ticket_id: str) -> None:
         message = msgspec.msgpack.encode(TicketUpdate(ticket_id))
-        self._pubsub.publish(player_channel(player_id), message, after_key=self.tickets.ledger.stream)
+        self._pubsub.publish([(player_channel(player_id), message)])

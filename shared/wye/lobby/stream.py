@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,36 +10,40 @@ from typing import NamedTuple
 import msgspec
 
 from wye.core.clock import WallClock
+from wye.core.offload import Offload
 from wye.core.refusals import NotFound
-from wye.history.service import HistoryService
+from wye.history.service import INVITATIONS_OF_A_SENDER, HistoryService
 from wye.lobby.model import TicketState
 from wye.lobby.service import LobbyService
 from wye.lobby.store import TicketUpdate
-from wye.matches.model.view import View
 from wye.matches.service.queries import MatchQueries
-from wye.matches.service.stream import Progress
+from wye.matches.service.stream import MatchStreams, Progress
 from wye.matches.store import announcements
-from wye.players.directory import PlayerDirectory
-from wye.storage.pubsub import PubSub, Signal
+from wye.storage.pubsub import PubSub, Received, Signal
 
 _PRESENCE_SECONDS = 10
-_MAX_MATCHES = 1000
 
 
 class Overview(NamedTuple):
-    matches: list[View]
+    matches: bytes
+    """Their views, as a JSON array."""
     tickets: list[TicketState]
+    running: dict[str, int]
+    """The version of each match that is not over."""
+    crowding: set[str]
+    """The invitations that may stand in for more from their senders."""
 
 
 Message = Overview | Progress | TicketState | None
 """None stands for a quiet time."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PlayerStreams:
     clock: WallClock
     pubsub: PubSub
-    players: PlayerDirectory
+    offload: Offload
+    streams: MatchStreams
     matches: MatchQueries
     history: HistoryService
     lobby: LobbyService
@@ -47,6 +51,26 @@ class PlayerStreams:
     def follow(self, player_id: str | None, watched: list[str]) -> Generator[Message, None, None]:
         """Yield an overview, and then each change. With no player, it follows only the `watched` matches."""
         return _Stream(self, player_id or "nobody", watched).messages()
+
+    def overview(self, player_id: str, watched: list[str], heard_of: list[str]) -> Overview:
+        """Read everything afresh. Matches that were `heard_of` are included, so that no end is missed."""
+        seated, invited = self.history.current_match_ids(player_id)
+        wanted = dict.fromkeys([*seated, *invited, *watched])
+        views = self.matches.named_views(
+            self.matches.projections(list(wanted | dict.fromkeys(heard_of))), player_id
+        )
+        views = [view for view in views if view.id in wanted or view.asks_of(player_id) != "invitation"]
+        senders = Counter(view.creator for view in views if view.id in invited)
+        return Overview(
+            msgspec.json.encode(views),
+            self.lobby.waiting_tickets(player_id),
+            {view.id: view.version for view in views if not view.over},
+            {
+                view.id
+                for view in views
+                if view.id in invited and senders[view.creator] >= INVITATIONS_OF_A_SENDER
+            },
+        )
 
 
 class _Stream:
@@ -57,6 +81,8 @@ class _Stream:
         self._ended: deque[str] = deque(maxlen=16)
         """The heads last sent of matches that are over, since one can be heard of on two channels."""
         self._waiting: set[str] = set()
+        self._crowding: set[str] = set()
+        self._last_overview = 0
         self._present_at = float("-inf")
 
     def messages(self) -> Generator[Message, None, None]:
@@ -65,44 +91,48 @@ class _Stream:
             *map(announcements.match_channel, self._watched),
         ]
         with self._source.pubsub.listen(channels) as inbox:
-            sent = self._overview()
-            yield sent
+            yield from self._overview()
             for received in self._source.pubsub.messages(inbox):
                 self._stay_present()
-                if received is Signal.QUIET:
-                    yield None
-                elif isinstance(received, bytes) and (update := announcements.decode(received)):
-                    yield from self._match_changed(update)
-                elif isinstance(received, bytes) and (ticket_id := _ticket_in(received)):
-                    yield from self._tickets_changed({ticket_id})
-                else:
-                    yield from self._tickets_changed(set())
-                    if (overview := self._overview()) != sent:
-                        yield (sent := overview)
+                for match_id, some in itertools.groupby(received, _match_in):
+                    if match_id:
+                        yield from self._match_changed(
+                            match_id, [one for one in some if isinstance(one, bytes)]
+                        )
+                    else:
+                        yield from itertools.chain.from_iterable(map(self._other, some))
 
-    def _overview(self) -> Overview:
-        """Read everything afresh, with the matches that ended since they were sent, so no end is missed."""
+    def _other(self, received: Received) -> Iterator[Message]:
+        if received is Signal.QUIET:
+            yield None
+        elif isinstance(received, bytes) and (ticket_id := _ticket_in(received)):
+            yield from self._tickets_changed({ticket_id})
+        else:
+            yield from self._tickets_changed(set())
+            yield from self._overview()
+
+    def _overview(self) -> Iterator[Overview]:
+        """Yield an overview, unless it is the same as the last."""
         source = self._source
-        mine = itertools.islice(source.history.active_match_ids(self._player), _MAX_MATCHES)
-        projections = source.matches.projections(list(dict.fromkeys([*mine, *self._watched, *self._running])))
-        views = source.matches.named_views(projections, self._player)
-        tickets = source.lobby.waiting_tickets(self._player)
-        self._running = {view.id: view.version for view in views if not view.over}
-        self._waiting |= {state.ticket.id for state in tickets}
+        overview = source.offload.run(source.overview, self._player, self._watched, list(self._running))
+        self._running, self._crowding = dict(overview.running), overview.crowding
+        self._waiting |= {state.ticket.id for state in overview.tickets}
         self._stay_present()
-        return Overview(views, tickets)
+        if (digest := hash((overview.matches, repr(overview.tickets)))) != self._last_overview:
+            self._last_overview = digest
+            yield overview
 
-    def _match_changed(self, update: announcements.MatchUpdate) -> Iterator[Progress]:
-        projection = update.projection
-        sent = self._running.get(projection.public.id, 0)
-        if projection.public.version <= sent or projection.public.head in self._ended:
+    def _match_changed(self, match_id: str, messages: list[bytes]) -> Iterator[Progress | Overview]:
+        progress = self._source.streams.announced(messages, self._player, self._running.get(match_id, 0))
+        if progress is None or (view := progress.view).head in self._ended:
             return
-        view = projection.view(self._player, self._source.players.find_cached(projection.players))
-        self._running[view.id] = view.version
+        self._running[match_id] = view.version
         if view.over:
-            del self._running[view.id]
+            del self._running[match_id]
             self._ended.append(view.head)
-        yield Progress.of(view, [event for event in update.events if event.version > sent])
+        yield progress
+        if match_id in self._crowding and view.asks_of(self._player) != "invitation":
+            yield from self._overview()  # It brings the sender's next invitation.
 
     def _tickets_changed(self, named: set[str]) -> Iterator[TicketState]:
         """Look at every waiting ticket, since a pairing names one and cancels the player's others."""
@@ -121,6 +151,11 @@ class _Stream:
         if self._waiting and now - self._present_at > _PRESENCE_SECONDS:
             self._present_at = now
             self._source.lobby.mark_present(self._player)
+
+
+def _match_in(received: Received) -> str | None:
+    update = announcements.decode(received) if isinstance(received, bytes) else None
+    return update.projection.public.id if update else None
 
 
 def _ticket_in(message: bytes) -> str | None:

@@ -13,6 +13,9 @@ from wye.matches.model.view import View
 class MatchObserver(Feature):
     """The base of a service that derives data from matches. It overrides the hooks that it needs."""
 
+    def before_table_is_opened(self, creator: str, invited: Sequence[str]) -> None:
+        """Raise a `Refusal` to keep a player from creating a match that would wait for others."""
+
     def before_result_is_shown(self, match: Match) -> None:
         """Do what should show in a match's last view. A failure is ignored, so the feed must repeat it."""
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from wye.core.refusals import NotFound
 from wye.matches.model import events as ev
 from wye.matches.model.match import Match, Step
+from wye.matches.model.timeline import Timeline
 
 CaughtUp = tuple[Match, list[Step]]
-"""A match as it is now, and the steps that led to it from this process's cached copy."""
+"""A match as it is now, and the steps that led to it from this process's cached copy or a snapshot."""
 
 
 class BrokenLog(Exception):
@@ -34,10 +35,14 @@ class MatchLog(ABC):
     For a match that has moved to the archive, it raises `ArchiveUnavailable` while that is down.
     """
 
+    can_announce: bool
+    """Whether a command is safe as soon as it is stored, and can be announced from where it is."""
+
     @abstractmethod
-    def append(self, steps: Sequence[Step], request: str | None = None) -> bool:
+    def append(self, steps: Sequence[Step], request: str | None = None, update: bytes = b"") -> bool:
         """Store one command durably, with the work that follows from it.
 
+        An `update` is announced in the same step. Without one, the projector announces the command.
         Returns False and stores nothing if the log has moved on, or `request` was carried out before.
         """
 
@@ -46,8 +51,16 @@ class MatchLog(ABC):
         """Return the match as it is now."""
 
     @abstractmethod
-    def cached(self, match_id: str) -> Match | None:
-        """Return the match as this process last saw it, without a read. It may be behind."""
+    def recall(self, match_id: str) -> Match | None:
+        """Return the match as this process or its snapshot last saw it, without the log. It may be behind."""
+
+    @abstractmethod
+    def replay(self, match_id: str) -> Match:
+        """Return what `load` does, but from the first event on, so that damage anywhere is found."""
+
+    @abstractmethod
+    def timeline(self, match_id: str) -> Timeline:
+        """Return the match's past. A process replays each event for this only once, while it has room."""
 
     @abstractmethod
     def catch_up_all(self, match_ids: Sequence[str]) -> list[CaughtUp | Exception]:

@@ -1,5 +1,6 @@
 """Whether a match can be played, judged by what is getting done and not only by who is alive."""
 
+import contextlib
 import logging
 import threading
 import time
@@ -11,6 +12,7 @@ from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS
+from wye.storage.fair_queue import FairQueues
 from wye.storage.store import Store
 
 _MAX_WAIT_SECONDS = 30
@@ -21,7 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 class HealthService:
-    def __init__(self, store: Store, broker: Broker) -> None:
+    def __init__(self, store: Store, broker: Broker, queues: FairQueues) -> None:
+        self._queues = queues
         self._store, self._broker, self.heartbeat = store, broker, Heartbeat(store)
         self._outbox, self._schedule, self._feed = Outbox(store), Schedule(store), Feed(store)
 
@@ -41,7 +44,7 @@ class HealthService:
         if (lag := self.projection_lag()) > _MAX_WAIT_SECONDS:
             found.append(f"A command has waited {lag:.0f} s to be projected.")
         if (wait := self.ai_lag()) > _MAX_WAIT_SECONDS:
-            found.append(f"The AI has been to act in a match for {wait:.0f} s.")
+            found.append(f"The AI has been to act for {wait:.0f} s, and has not moved.")
         return found
 
     def estimate_now(self) -> int:
@@ -57,7 +60,14 @@ class HealthService:
         return self._seconds_since(self._outbox.oldest())
 
     def ai_lag(self) -> float:
-        return self._seconds_since(self._schedule.oldest_pending_ai_move())
+        """Return how long the AI has owed a move without taking any job. One player's backlog is no lag."""
+        wait = self._seconds_since(self._schedule.oldest_pending_ai_move())
+        with contextlib.suppress(*STORE_FAULTS):
+            wait = wait and min(wait, self._queues.seconds_idle("think"))
+        return wait
+
+    def queue_length(self, role: str) -> int:
+        return max(self._broker.queue_length(role), self._queues.length(role))
 
     def feed_lag(self) -> float:
         return self._seconds_since(self._feed.oldest())

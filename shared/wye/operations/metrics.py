@@ -54,7 +54,9 @@ class MetricsService:
     def _from_store(self) -> Iterator[Metric]:
         lag, wait = self._health.projection_lag(), self._health.ai_lag()
         yield GaugeMetricFamily("wye_projection_lag_seconds", "Age of the oldest unprojected command.", lag)
-        yield GaugeMetricFamily("wye_oldest_owed_move_seconds", "Longest wait for an AI move.", wait)
+        yield GaugeMetricFamily(
+            "wye_oldest_owed_move_seconds", "Longest wait for an AI move, while it makes no other.", wait
+        )
         silence = self._health.heartbeat_age()
         yield GaugeMetricFamily("wye_heartbeat_age_seconds", "Time since clocks last ran.", silence)
         used = self._store.memory_used()
@@ -70,7 +72,7 @@ class MetricsService:
         queued = GaugeMetricFamily("wye_queue_length", "Tasks that wait for a worker.", labels=["queue"])
         for role in ROLES:
             alive.add_metric([role], self._broker.is_alive(role))
-            queued.add_metric([role], self._broker.queue_length(role))
+            queued.add_metric([role], self._health.queue_length(role))
         yield from (alive, queued)
         totals = self._timings.totals()
         for name, (words, labels) in _HISTOGRAMS.items():

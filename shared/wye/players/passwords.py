@@ -6,7 +6,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
-# The least that OWASP advises, since each hash takes one of the few threads that moves need.
+# The least that OWASP advises, since a small server must bear a crowd that signs in at once.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 

@@ -2,9 +2,7 @@
 
 import hmac
 import secrets
-from collections.abc import Callable
-from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
@@ -17,9 +15,6 @@ from wye.players.store import Credentials, PlayerStore, new_token, token_field
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import Store
 
-Offload = Callable[[Callable[[], Any]], Any]
-"""Runs slow work where it holds no other request up, and returns its result."""
-
 MAX_TOKENS = 50
 """Of each kind. A sign-in past this ends the oldest session."""
 SIGN_UPS = RateLimit("sign-ups", address="300/hour")
@@ -28,11 +23,9 @@ GUESSES = RateLimit("password attempts on this account", each="200/hour")
 
 
 class AccountService:
-    def __init__(
-        self, store: Store, limiter: RateLimiter, services: Services, club_code: str, offload: Offload
-    ) -> None:
+    def __init__(self, store: Store, limiter: RateLimiter, services: Services, club_code: str) -> None:
         self._store, self._players, self._limiter = store, PlayerStore(store), limiter
-        self._services, self._club_code, self._offload = services, club_code, offload
+        self._services, self._club_code = services, club_code
 
     def sign_up(
         self, caller: Caller, *, bot: bool, club_code: str, name: str | None = None, password: str = ""
@@ -47,7 +40,7 @@ class AccountService:
         if name is None:
             guest = Player(player_id, guest_name(player_id), bot=bot, created_at=self._store.now())
             return guest, self._players.add(guest)
-        name, hashed = names.normalize(name), self._hash(password)
+        name, hashed = names.normalize(name), passwords.hash(password)
         self._players.reserve_name(name, player_id)
         player = Player(player_id, name, guest=False, bot=bot, created_at=self._store.now())
         return player, self._players.add(player, hashed)
@@ -57,7 +50,7 @@ class AccountService:
         self._count_attempt(caller, name)
         player = self._players.find_by_name(name)
         held = self._players.credentials(player.id) if player else Credentials("", {})
-        if not self._verify(password, held) or player is None:
+        if not passwords.verify(password, held.password) or player is None:
             raise Unidentified("wrong_password", "No account has that name and password.")
         player.require_not_banned()
         return player, self._issue(player.id, held, "session", "", new_id())[1]
@@ -72,7 +65,7 @@ class AccountService:
             self._limiter.hit(SIGN_UPS, None, caller.address)
             fields = {
                 "name": name,
-                "password": self._hash(password),
+                "password": passwords.hash(password),
                 "guest": "",
                 **({"bot": 1} if bot else {}),
             }
@@ -90,7 +83,7 @@ class AccountService:
             raise Conflict("no_account", "A guest has no password. POST /v1/me/account to take a name.")
         # The first try of a retried request may have changed the password already.
         held = self._confirm(caller, password, *([new_password] if caller.request_id else []))
-        fields = {"password": self._hash(new_password)}
+        fields = {"password": passwords.hash(new_password)}
         self._players.amend(
             caller.me.id, fields, password=held.password, token=caller.token, revoke="session"
         )
@@ -100,7 +93,7 @@ class AccountService:
         if player.guest:
             raise Conflict("no_account", f"{player.name} is a guest, and has no password.")
         password = secrets.token_urlsafe(12)
-        self._players.amend(player.id, {"password": self._hash(password)}, revoke="all")
+        self._players.amend(player.id, {"password": passwords.hash(password)}, revoke="all")
         return password
 
     def tokens(self, player_id: str) -> list[Token]:
@@ -173,7 +166,7 @@ class AccountService:
         """Require one of the candidates to be the caller's password."""
         self._count_attempt(caller, caller.me.name)
         held = self._players.credentials(caller.me.id)
-        if not any(self._verify(password, held) for password in candidates):
+        if not any(passwords.verify(password, held.password) for password in candidates):
             raise Forbidden("wrong_password", "That is not your password.")
         return held
 
@@ -181,12 +174,6 @@ class AccountService:
         # The tight limit is for a name at one address, so that a stranger cannot easily lock its owner out.
         self._limiter.hit(SIGN_INS, f"{names.digest(name)} {caller.address}", caller.address)
         self._limiter.hit(GUESSES, names.digest(name), caller.address)
-
-    def _hash(self, password: str) -> str:
-        return str(self._offload(partial(passwords.hash, password)))
-
-    def _verify(self, password: str, held: Credentials) -> bool:
-        return bool(self._offload(partial(passwords.verify, password, held.password)))
 
 
 def _field_of(held: Credentials, token_id: str) -> str:

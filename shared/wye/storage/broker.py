@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from wye.storage.connection import STORE_FAULTS, Client
 
-LOW_PRIORITY = 9
-"""The priority of tasks that wait for all others in their queue."""
 _ALIVE_MS = 10_000
 
 
@@ -34,5 +32,4 @@ class Broker:
         return bool(self.client.exists(f"wye:alive:{role}"))
 
     def queue_length(self, role: str) -> int:
-        pipeline = self.client.pipeline(transaction=False)
-        return sum(pipeline.llen(role).llen(f"{role}:{LOW_PRIORITY}").execute())
+        return int(self.client.llen(role))

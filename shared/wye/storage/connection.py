@@ -11,13 +11,15 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, RedisClusterException
 from redis.retry import Retry
 
+from wye.core.offload import OffloadFailed
+
 
 class ArchiveUnavailable(Exception):
     """The SQL archive is down, full, or not the one that belongs to the store."""
 
 
-STORE_FAULTS = (redis.RedisError, RedisClusterException, ArchiveUnavailable)
-"""What is raised when the store or its archive is down, full, read-only or not replicating."""
+STORE_FAULTS = (redis.RedisError, RedisClusterException, ArchiveUnavailable, OffloadFailed)
+"""What is raised when the store or its archive is down, full, read-only, not replicating or out of reach."""
 
 TIMEOUT_SECONDS = 5
 _MAX_CONNECTIONS = 64

@@ -1,7 +1,7 @@
 """A cheaper path to the store, for the commands that every move needs."""
 
 import os
-from collections import deque
+import threading
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,10 +14,7 @@ from wye.storage.connection import Client
 
 Command = tuple[Any, ...]
 
-_MAX_KEPT = 8
 _TRUSTED_SECONDS = 0.1
-_kept: WeakKeyDictionary[Any, deque[tuple[Any, float]]] = WeakKeyDictionary()
-"""Idle connections, with when each last worked. They are kept by pool, so that no pool can be drained."""
 
 
 def pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
@@ -28,48 +25,108 @@ def pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
     return replies
 
 
-class FastConnection:
-    """Sends commands on a connection that has just worked, without going through the pool.
+class _Batch:
+    """The commands of several callers, which go out in one write."""
 
-    redis-py spends more on its pool, retries and metrics than on the exchange itself. A cluster needs
-    redis-py's routing, so there this is a plain client.
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.packed: list[bytes] = []
+        self.replies: list[Any] = []
+        self.failure: Exception | None = None
+        self.done: threading.Event | None = None
+        """Made by the second caller, since one who is alone has nobody to wake."""
+
+
+class _Line:
+    """One connection that a process keeps out of the pool, and the batch that waits for it."""
+
+    def __init__(self) -> None:
+        self.pid = os.getpid()
+        self.joining, self.in_use = threading.Lock(), threading.Lock()
+        self.waiting: _Batch | None = None
+        self.connection: Any = None
+        self.used_at = 0.0
+
+
+_lines: WeakKeyDictionary[Any, _Line] = WeakKeyDictionary()
+"""By pool, so that no pool can be drained."""
+
+
+class FastConnection:
+    """Sends all callers' commands over one connection, without going through the pool.
+
+    Commands that come while others are under way are sent together next, so they share one system call and
+    one fsync. None of them may block. A cluster needs redis-py's routing, so there this is a plain client.
     """
 
     def __init__(self, client: Client, clock: WallClock) -> None:
         self._clock = clock
         self._client, self._clustered = client, isinstance(client, redis.RedisCluster)
-        self._kept = deque() if self._clustered else _kept.setdefault(client.connection_pool, deque())
+        self._line = _Line() if self._clustered else _lines.setdefault(client.connection_pool, _Line())
 
     def execute_command(self, *command: Any) -> Any:
         return self._client.execute_command(*command) if self._clustered else self.send([command])[0]
 
     def send(self, commands: Sequence[Command]) -> list[Any]:
         """Send commands in one round trip, and return their replies. A command's name must be one word."""
-        if self._clustered or not commands:
+        line = self._line
+        if self._clustered or not commands or line.pid != os.getpid():  # A fork leaves its parent's alone.
             return pipelined(self._client, commands)
-        connection, pool = self._connection(), self._client.connection_pool
+        packed = b"".join(map(hiredis.pack_command, commands))
+        with line.joining:
+            if batch := line.waiting:
+                done = batch.done = batch.done or threading.Event()
+            else:
+                done, batch = None, _Batch()
+                line.waiting = batch
+            start = len(batch.names)
+            batch.names += [command[0] for command in commands]
+            batch.packed.append(packed)
+        if done:
+            done.wait()
+        else:
+            self._lead(line, batch)
+        replies = batch.replies[start : start + len(commands)]
+        if len(replies) < len(commands):
+            raise batch.failure or redis.ConnectionError("the exchange was cut short")
+        for reply in replies:
+            if isinstance(reply, redis.ResponseError):
+                raise reply
+        return replies
+
+    def _lead(self, line: _Line, batch: _Batch) -> None:
+        """Wait for the connection, and make the exchange for all who have joined by then."""
         try:
-            connection.send_packed_command([b"".join(map(hiredis.pack_command, commands))], False)
-            replies = [self._client.parse_response(connection, command[0]) for command in commands]
+            with line.in_use:
+                with line.joining:
+                    line.waiting = None
+                try:
+                    if not batch.failure:
+                        self._exchange(line, batch)
+                except Exception as failure:
+                    batch.failure = failure
+                    # Or those who have waited behind a timeout would wait for another of their own.
+                    if isinstance(failure, redis.TimeoutError) and line.waiting:
+                        line.waiting.failure = failure
+        finally:
+            if batch.done:
+                batch.done.set()
+
+    def _exchange(self, line: _Line, batch: _Batch) -> None:
+        pool, parse = self._client.connection_pool, self._client.parse_response
+        connection, line.connection = line.connection, None
+        if connection and self._clock.monotonic() - line.used_at > _TRUSTED_SECONDS:
+            connection = pool.release(connection)  # The pool checks that it still works.
+        connection = connection or pool.get_connection()
+        try:
+            connection.send_packed_command([b"".join(batch.packed)], False)
+            for name in batch.names:
+                try:
+                    batch.replies.append(parse(connection, name))
+                except redis.ResponseError as refusal:
+                    batch.replies.append(refusal)
         except BaseException:
             connection.disconnect()  # Replies may be left unread.
             pool.release(connection)
             raise
-        if len(self._kept) < _MAX_KEPT:
-            self._kept.append((connection, self._clock.monotonic()))
-        else:
-            pool.release(connection)
-        return replies
-
-    def _connection(self) -> Any:
-        pool = self._client.connection_pool
-        try:
-            connection, used_at = self._kept.pop()
-        except IndexError:
-            return pool.get_connection()
-        if connection.pid != os.getpid():  # It belongs to the process that this one was forked from.
-            return pool.get_connection()
-        if self._clock.monotonic() - used_at < _TRUSTED_SECONDS:
-            return connection
-        pool.release(connection)
-        return pool.get_connection()
+        line.connection, line.used_at = connection, self._clock.monotonic()

@@ -4,9 +4,8 @@ import math
 import time
 from functools import cached_property
 
-from limits import parse
+from limits import RateLimitItem, parse
 from limits.storage import RedisStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from wye.core.clock import WallClock
 from wye.core.refusals import TooMany
@@ -14,37 +13,68 @@ from wye.storage.connection import STORE_FAULTS, Client
 
 _PAUSE_SECONDS = 2
 """How long the broker is left alone after it has failed."""
+_PREPAID_SECONDS = 60
+_Counter = tuple[str, str, str]
+"""What is counted, words for whose it is, and the player or address."""
 
 
 class RateLimit:
-    def __init__(self, what: str, *, each: str | None = None, address: str | None = None) -> None:
-        """Limit `what`, a plural noun, for `each` player and for each `address`, as in "60/hour"."""
-        self.what = what
+    def __init__(
+        self, what: str, *, each: str | None = None, address: str | None = None, prepay: int = 0
+    ) -> None:
+        """Limit `what`, a plural noun, for `each` player and for each `address`, as in "60/hour".
+
+        A process counts `prepay` uses at a time, and spends them without asking the broker again.
+        """
+        self.what, self.prepay = what, prepay
         self.each = parse(each) if each else None
         self.address = parse(address) if address else None
 
 
 class RateLimiter:
-    def __init__(self, broker: Client, clock: WallClock, enabled: bool) -> None:
-        self._broker, self._clock, self.enabled = broker, clock, enabled
-        self._paused_until = 0.0
+    def __init__(self, broker: Client, clock: WallClock, enabled: bool, scale: float = 1) -> None:
+        """Make a limiter that allows `scale` times what each limit says."""
+        self._broker, self._clock, self.enabled, self.scale = broker, clock, enabled, scale
+        self._prepaid: dict[_Counter, int] = {}
+        self._paused_until = self._prepaid_until = 0.0
 
     def hit(self, limit: RateLimit, who: str | None, address: str, cost: int = 1) -> None:
         """Count a use by a player from an address. Raises `TooMany` once either is past the limit."""
-        if not (self.enabled and cost) or self._clock.monotonic() < self._paused_until:
+        if cost:
+            self._each_counter(limit, who, address, cost)
+
+    def require_room(self, limit: RateLimit, who: str | None, address: str) -> None:
+        """Raise `TooMany` if a limit is used up, without counting anything."""
+        self._each_counter(limit, who, address, 0)
+
+    def _each_counter(self, limit: RateLimit, who: str | None, address: str, cost: int) -> None:
+        if not self.enabled or (now := self._clock.monotonic()) < self._paused_until:
             return
+        if now > self._prepaid_until:
+            self._prepaid, self._prepaid_until = {}, now + _PREPAID_SECONDS
         try:
             for rate, whose, key in ((limit.each, "", who), (limit.address, " from your address", address)):
-                if rate and key and not self._windows.hit(rate, limit.what, whose, key, cost=cost):
-                    # The library dates its windows by the machine's clock.
-                    reset = self._windows.get_window_stats(rate, limit.what, whose, key).reset_time
-                    wait = max(1, math.ceil(reset - time.time()))
-                    detail = f"Too many {limit.what}{whose}: the limit is {rate}. Wait {wait} s."
-                    raise TooMany("rate_limited", detail, wait)
+                if rate and key:
+                    self._count(rate, (limit.what, whose, key), cost, limit.prepay)
         except STORE_FAULTS:
             self._paused_until = self._clock.monotonic() + _PAUSE_SECONDS
 
+    def _count(self, rate: RateLimitItem, counter: _Counter, cost: int, prepay: int) -> None:
+        if 0 < cost <= (prepaid := self._prepaid.get(counter, 0)):
+            self._prepaid[counter] = prepaid - cost
+            return
+        key, allowed = rate.key_for(*counter), math.ceil(rate.amount * self.scale)
+        paid = max(cost, prepay)
+        used = self._storage.incr(key, rate.get_expiry(), paid) - paid if cost else self._storage.get(key)
+        if used + max(cost, 1) > allowed:
+            # The library dates its windows by the machine's clock.
+            wait = max(1, math.ceil(self._storage.get_expiry(key) - time.time()))
+            words = type(rate)(allowed, rate.multiples)
+            detail = f"Too many {counter[0]}{counter[1]}: the limit is {words}. Wait {wait} s."
+            raise TooMany("rate_limited", detail, wait)
+        if prepay:
+            self._prepaid[counter] = self._prepaid.get(counter, 0) + min(paid, allowed - used) - cost
+
     @cached_property
-    def _windows(self) -> FixedWindowRateLimiter:
-        pool = self._broker.connection_pool
-        return FixedWindowRateLimiter(RedisStorage("redis://", connection_pool=pool, key_prefix="wye:limit"))
+    def _storage(self) -> RedisStorage:
+        return RedisStorage("redis://", connection_pool=self._broker.connection_pool, key_prefix="wye:limit")

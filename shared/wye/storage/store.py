@@ -98,6 +98,13 @@ class Store:
             pipeline.xrange(self.key(partition, stream), count=1)
         return min((int(first[0][0].split(b"-")[0]) for first in pipeline.execute() if first), default=None)
 
+    def lowest_score(self, sorted_set: str) -> int | None:
+        """Return the lowest score in a sorted set that has a part in each partition."""
+        pipeline = self.client.pipeline(transaction=False)
+        for partition in range(self.partitions):
+            pipeline.zrange(self.key(partition, sorted_set), 0, 0, withscores=True)
+        return min((int(first[0][1]) for first in pipeline.execute() if first), default=None)
+
     def node_of(self, key: str) -> Client:
         if not self.clustered:
             return self.client
@@ -114,6 +121,11 @@ class Store:
                 with contextlib.suppress(*STORE_FAULTS):
                     self.client.exists(key)
             raise
+
+    def find_nodes_again(self) -> None:
+        """Ask a cluster where its slots now lie."""
+        if self.clustered:
+            self.client.nodes_manager.initialize()
 
     def memory_used(self) -> float:
         """Return the fullest node's share of its `maxmemory`, or 0 where there is no limit."""

@@ -1,6 +1,7 @@
 /** Hint, takeback, draw and resign, and the way to the next match. */
 
 import { del, get, Problem, post } from "../net/api.js";
+import { me } from "../net/session.js";
 import { isMyTurn, wantingMe } from "../shell/alerts.js";
 import { button, linkButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
@@ -37,8 +38,10 @@ async function resign(feed) {
 /** @param {Feed} feed @param {Table} table */
 export function playerButtons(feed, table) {
   const { view } = feed;
-  if (view.status !== "playing" || view.you === null || view.seats[view.you]?.forfeited) return [];
+  if (view.status !== "playing" || view.seats[view.you ?? -1]?.forfeited) return [];
   const alone = view.seats.every(({ kind }, seat) => kind === "ai" || seat === view.you);
+  if (view.you === null)
+    return [alone && view.creator === me?.id && button("Stop the exhibition", () => command(feed, "leave"))];
   const offered = view.draw_offer === view.you;
   return [
     alone && button("Hint", () => hint(feed, table), { icon: "hint", disabled: !isMyTurn(view) }),

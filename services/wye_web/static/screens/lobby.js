@@ -8,7 +8,7 @@ import { aboutOf, games } from "../net/games.js";
 import { mineChanged, myMatches } from "../net/live.js";
 import { me } from "../net/session.js";
 import { every } from "../net/waiting.js";
-import { wantingMe } from "../shell/alerts.js";
+import { invitesMe, isMyTurn, ROWS_OF_ONE_PLAYER, uncrowded } from "../shell/alerts.js";
 import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
 
 /** @import { Game, View } from "../net/types.js" */
@@ -52,13 +52,11 @@ async function card(game) {
 }
 
 function mine() {
-  const wanting = wantingMe();
+  const rank = (/** @type {View} */ view) =>
+    isMyTurn(view) ? 0 : view.status === "playing" ? 1 : invitesMe(view) ? 2 : 3;
   const deadline = (/** @type {View} */ view) => view.clocks?.deadline ?? Number.MAX_SAFE_INTEGER;
-  const views = [...myMatches.values()].sort(
-    (a, b) =>
-      Number(wanting.includes(b)) - Number(wanting.includes(a)) ||
-      deadline(a) - deadline(b) ||
-      b.updated_at - a.updated_at,
+  const views = uncrowded().sort(
+    (a, b) => rank(a) - rank(b) || deadline(a) - deadline(b) || b.updated_at - a.updated_at,
   );
   return views.length > 0 && panel("Your matches", matchList(views, me?.id));
 }
@@ -67,9 +65,9 @@ function mine() {
 function publicList({ status, limit, title, none }, signal) {
   const rows = html("div", {}, nothing("Loading…"));
   const refresh = async () => {
+    const path = `matches?status=${status}&limit=${limit}&per_creator=${ROWS_OF_ONE_PLAYER}`;
     /** @type {View[] | undefined} */
-    const views = (await get(`matches?status=${status}&limit=${limit}`, { signal, once: true }).catch(() => null))
-      ?.matches;
+    const views = (await get(path, { signal, once: true }).catch(() => null))?.matches;
     const shown = views?.filter(({ id, you }) => status === "finished" || (you === null && !myMatches.has(id)));
     if (shown) redraw(rows, shown.length ? matchList(shown) : nothing(none));
   };

@@ -10,6 +10,7 @@ import { play } from "./sound.js";
 
 /** @import { View } from "../net/types.js" */
 
+export const ROWS_OF_ONE_PLAYER = 3;
 let subject = "";
 
 /** @param {View} view */
@@ -19,7 +20,14 @@ export const isMyTurn = (view) => view.legal_actions.length > 0 && !view.paused;
 export const invitesMe = (view) =>
   view.status === "waiting" && view.seats.some(({ kind, player }) => kind === "invite" && player === me?.id);
 
-export const wantingMe = () => [...myMatches.values()].filter((view) => isMyTurn(view) || invitesMe(view));
+/** My matches, with only the first few invitations of any one sender. */
+export function uncrowded() {
+  const sent = new Map();
+  const count = (/** @type {View} */ { creator }) => sent.set(creator, (sent.get(creator) ?? 0) + 1).get(creator);
+  return [...myMatches.values()].filter((view) => !invitesMe(view) || count(view) <= ROWS_OF_ONE_PLAYER);
+}
+
+export const wantingMe = () => uncrowded().filter((view) => isMyTurn(view) || invitesMe(view));
 
 /** @param {string} [words] What the screen is about. */
 export function setTitle(words = subject) {
@@ -34,7 +42,8 @@ export function setTitle(words = subject) {
 function summons(view, before, replied) {
   const { title } = gameNamed(view.game);
   const host = view.seats.find(({ player }) => player && player === view.creator);
-  if (invitesMe(view)) return before ? "" : `${host ? seatName(host) : "Somebody"} invites you to ${title}`;
+  if (invitesMe(view))
+    return before || !uncrowded().includes(view) ? "" : `${host ? seatName(host) : "Somebody"} invites you to ${title}`;
   if (view.you === null || view.status !== "playing") return "";
   if (isMyTurn(view) && (!before || !isMyTurn(before) || replied)) return `Your turn in ${title}`;
   return before?.status !== "playing" ? `Your match of ${title} has begun` : "";

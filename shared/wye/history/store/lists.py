@@ -74,6 +74,12 @@ class ListStore:
                 return
             cursor, size = batch[-1], self.batch
 
+    def split_active(self, player_id: str) -> tuple[list[str], list[str]]:
+        """Split a player's active list into where they sit and where they are invited, newest first."""
+        keys = [key_of(PlayerList(player_id, active)) for active in (True, False)]
+        seated, invited = self._store.client.zinter(keys), self._store.client.zdiff(keys)
+        return [one.decode() for one in reversed(seated)], [one.decode() for one in reversed(invited)]
+
     def contain(self, entries: Sequence[tuple[List, str]]) -> list[bool]:
         """Return whether each list holds the position that is given with it."""
         scores = self._store.fast.send([("ZSCORE", key_of(which), member) for which, member in entries])

@@ -104,6 +104,11 @@ class Match(Struct, frozen=True):
         return [seat.player for seat in self.seats if seat.player]
 
     @property
+    def is_exhibition(self) -> bool:
+        """Whether the AI has every seat."""
+        return all(seat.kind == "ai" for seat in self.seats)
+
+    @property
     def still_in(self) -> list[int]:
         """The seats that have not forfeited."""
         return [seat for seat in range(len(self.seats)) if not self.forfeit_of(seat)]

@@ -48,6 +48,12 @@ def abort(match: Match, reason: str) -> ev.Ended:
     return ev.Ended("aborted", reason, tuple(match.state.scores), (), match.secret)
 
 
+def explain_end(match: Match) -> str | None:
+    if match.ending and match.ending.reason == "void" and match.is_exhibition:
+        return "The exhibition was stopped."
+    return {**ENDINGS, **match.game.endings}[match.ending.reason] if match.ending else None
+
+
 def leaders(scores: list[int], seats: list[int]) -> list[int]:
     best = max(scores[seat] for seat in seats)
     return [seat for seat in seats if scores[seat] == best]

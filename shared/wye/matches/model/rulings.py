@@ -7,6 +7,8 @@ from wye.matches.model.match import Match
 from wye.matches.model.result import abort
 
 MAX_TIME_ADDED = 30 * DAY
+STOP_EXHIBITION = ev.Ruled("void", "the match's creator", "The exhibition was stopped.")
+"""A ruling, since that is how a verifier of any release accepts an end in the middle of play."""
 _MAX_LENGTHS = {"by": 64, "why": 500}
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from wye.matches.model import result, takebacks, timing
 from wye.matches.model.events import Clock, Forfeit, SeatKind
-from wye.matches.model.match import Match, Status, Step
+from wye.matches.model.match import Match, Status
 from wye.players.model import Player
 
 Time = Annotated[int, Meta(description="Milliseconds since 1970, by the server's clock.")]
@@ -106,6 +106,10 @@ class Projection(Struct, frozen=True, array_like=True):
         view = self.public
         return view.rated and view.status == "finished" and view.seats[0].rating is None
 
+    def seats(self, viewer: str | None) -> bool:
+        """Return whether a viewer has a seat. All who have none see the same."""
+        return any(seat.kind == "player" and seat.player == viewer for seat in self.public.seats)
+
     def is_visible_to(self, viewer: str | None) -> bool:
         """Return whether a list may show the match to this viewer."""
         return is_listed_for(viewer, self.public.private, self.players)
@@ -146,10 +150,10 @@ def is_listed_for(viewer: str | None, private: bool, players: Sequence[str | Non
     return not private or (viewer is not None and viewer in players)
 
 
-def project(match: Match, only: str | None = None) -> Projection:
-    """Build every view of a match. With `only`, other players are skipped and get the public view."""
+def project(match: Match) -> Projection:
+    """Build every view of a match."""
     public, state = _public_view(match), match.state
-    seats = [i for i, seat in enumerate(match.seats) if seat.kind == "player" and only in (None, seat.player)]
+    seats = [index for index, seat in enumerate(match.seats) if seat.kind == "player"]
     boards = {seat: state.view(seat) for seat in seats} if match.game.has_chance else {}
     boards = {seat: board for seat, board in boards.items() if board != public.board}
     may_take_back = takebacks.seats_that_may_ask(match)
@@ -159,11 +163,6 @@ def project(match: Match, only: str | None = None) -> Projection:
     return Projection(
         public, boards, legal, state.forced_action() if len(legal) == 1 else None, may_take_back
     )
-
-
-def project_past(steps: Sequence[Step], ply: int) -> Projection:
-    """Build the views of a match as it last stood at a ply. Nobody is to act where chance was."""
-    return project(next(step.after for step in reversed(steps) if step.after.ply == ply))
 
 
 def _public_view(match: Match) -> View:
@@ -193,7 +192,7 @@ def _public_view(match: Match) -> View:
         winners=list(ending.winners) if ending else [],
         places=result.places(match),
         end_reason=ending.reason if ending else None,
-        end_detail={**result.ENDINGS, **match.game.endings}[ending.reason] if ending else None,
+        end_detail=result.explain_end(match),
         draw_offer=match.draw_offer,
         takebacks=setup.takebacks,
         takeback_offer=offer.seat if offer else None,

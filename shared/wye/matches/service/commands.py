@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from wye.core.ids import new_id
-from wye.core.refusals import Conflict, Invalid, Refusal
+from wye.core.refusals import Conflict, Invalid, Refusal, TooMany
+from wye.core.services import Services
+from wye.matches.hooks import MatchObserver
 from wye.matches.log import BrokenLog, MatchLog
+from wye.matches.model import bounds, play, rulings, seating
 from wye.matches.model import events as ev
-from wye.matches.model import play, rulings, seating
 from wye.matches.model import takebacks as takeback_rules
 from wye.matches.model.match import Match
+from wye.matches.model.result import abort
 from wye.matches.model.seating import SeatWish
 from wye.matches.model.view import View
 from wye.matches.service.executor import Executor
@@ -21,6 +24,7 @@ from wye.storage.rate_limits import RateLimit, RateLimiter
 
 CREATIONS = RateLimit("new matches and tickets", each="600/10 minutes", address="3000/10 minutes")
 AI_SEATS = RateLimit("AI seats", each="300/hour", address="1500/hour")
+DECLINES = RateLimit("invitations that this player has declined", each="5/30 minutes")
 
 
 class MatchCommands:
@@ -31,9 +35,10 @@ class MatchCommands:
         queries: MatchQueries,
         players: PlayerDirectory,
         limiter: RateLimiter,
+        services: Services,
     ) -> None:
         self._log, self._executor, self._queries = log, executor, queries
-        self._players, self._limiter = players, limiter
+        self._players, self._limiter, self._services = players, limiter, services
 
     def create(
         self,
@@ -52,6 +57,8 @@ class MatchCommands:
         invited = [wish.player for wish in seats if wish.player]
         for unknown in set(invited) - self._players.find(invited).keys():
             raise Invalid("unknown_player", f"There is no player with the id {unknown} to invite.")
+        if any(wish.kind in ("open", "invite") for wish in seats):
+            self._require_welcome(caller, invited)
         self.charge_for_match(caller, sum(wish.kind == "ai" for wish in seats))
         match_id = caller.request_id or new_id()
         decide = partial(
@@ -70,21 +77,37 @@ class MatchCommands:
         return self._command(caller, match_id, partial(seating.join, guest=caller.me.guest))
 
     def leave(self, caller: Caller, match_id: str) -> View:
-        return self._command(caller, match_id, seating.leave)
+        """Give up a seat, decline an invitation, or as the creator cancel a table or stop an exhibition."""
+        declined: set[str | None] = set()
+
+        def decide(match: Match, player: str) -> list[ev.Event]:
+            if player == match.setup.creator and match.is_exhibition and match.status == "playing":
+                return rulings.rule(match, rulings.STOP_EXHIBITION)
+            if (events := seating.leave(match, player)) == [abort(match, "declined")]:
+                declined.add(match.setup.creator)
+            return events
+
+        view = self._command(caller, match_id, decide)
+        for sender in declined:
+            with contextlib.suppress(TooMany):  # It is the sender who has to wait.
+                self._limiter.hit(DECLINES, f"{sender} {caller.id}", caller.address)
+        return view
 
     def act(self, caller: Caller, match_id: str, ply: int, action: str, nonce: str | None) -> View:
         """Play an action. A repeat of one that was accepted is accepted again, and adds nothing."""
         me, action = caller.me, action.strip().lower()
         try:
-            match = self._executor.command(match_id, lambda match: play.act(match, me.id, ply, action, nonce))
+            views = self._executor.command(match_id, lambda match: play.act(match, me.id, ply, action, nonce))
         except play.WrongPly:
             match = self._log.load(match_id)
-            acted = (event for event in self._log.events(match_id) if isinstance(event, ev.Acted))
-            sent = (ply, match.seat_of(me.id), action)
-            if not any((event.ply, event.seat, event.action) == sent for event in acted):
+            event = self._queries.event_at(match_id, ply) if ply < match.ply else None
+            if not (
+                isinstance(event, ev.Acted) and (event.seat, event.action) == (match.seat_of(me.id), action)
+            ):
                 raise
             self._queries.prepare_result(match)
-        return self._queries.reply_to(me, match)
+            views = self._queries.project(match)
+        return self._queries.reply_to(me, views)
 
     def resign(self, caller: Caller, match_id: str) -> View:
         return self._command(caller, match_id, play.resign)
@@ -125,7 +148,8 @@ class MatchCommands:
             self._executor.command(match_id, decide)
 
     def rule(self, match_id: str, ruling: ev.Ruled) -> Match:
-        """Append an operator's ruling."""
+        """Append an operator's ruling. Raises `BrokenLog` for damage anywhere, even behind a snapshot."""
+        self._log.replay(match_id)
         return self._executor.intervene(match_id, lambda match: rulings.rule(match, ruling))
 
     def charge_for_match(self, caller: Caller, ai_seats: int) -> None:
@@ -134,5 +158,14 @@ class MatchCommands:
         self._limiter.hit(AI_SEATS, caller.id, caller.address, ai_seats)
 
     def _command(self, caller: Caller, match_id: str, decide: Callable[[Match, str], list[ev.Event]]) -> View:
-        match = self._executor.command(match_id, lambda match: decide(match, caller.me.id), caller.request_id)
-        return self._queries.reply_to(caller.me, match)
+        def bounded(match: Match) -> list[ev.Event]:
+            return bounds.require_room(match, decide(match, caller.me.id))
+
+        return self._queries.reply_to(caller.me, self._executor.command(match_id, bounded, caller.request_id))
+
+    def _require_welcome(self, caller: Caller, invited: Sequence[str]) -> None:
+        """Refuse a new table if its creator must first wait, or close others."""
+        for player_id in invited:
+            self._limiter.require_room(DECLINES, f"{caller.id} {player_id}", caller.address)
+        for observer in self._services.all(MatchObserver):
+            observer.before_table_is_opened(caller.me.id, invited)

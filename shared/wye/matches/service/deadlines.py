@@ -4,11 +4,12 @@ import logging
 from collections.abc import Iterable
 
 from wye.matches.log import BrokenLog, MatchLog, UnknownMatch
-from wye.matches.service.ai_seats import AiSeats, AiTurn
+from wye.matches.service.ai_seats import AiSeats
 from wye.matches.service.executor import Executor
 from wye.matches.store.heartbeat import Heartbeat
 from wye.matches.store.schedule import Schedule
 from wye.storage.broker import Broker
+from wye.storage.fair_queue import FairQueues
 from wye.storage.store import Store
 
 BEHIND_A_QUEUE_MS = 15_000
@@ -18,7 +19,10 @@ logger = logging.getLogger(__name__)
 
 
 class Deadlines:
-    def __init__(self, store: Store, log: MatchLog, executor: Executor, ai: AiSeats, broker: Broker) -> None:
+    def __init__(
+        self, store: Store, log: MatchLog, executor: Executor, ai: AiSeats, broker: Broker, queues: FairQueues
+    ) -> None:
+        self._queues = queues
         self._store, self._schedule, self._heartbeat = store, Schedule(store), Heartbeat(store)
         self._log, self._executor, self._ai, self._broker = log, executor, ai, broker
 
@@ -41,20 +45,20 @@ class Deadlines:
             except BrokenLog as error:
                 logger.error("a match's deadline cannot be enforced: %s", error)
 
-    def claim_late_ai_turns(self, partition: int, overdue_ms: int) -> list[AiTurn]:
-        """Return the AI turns whose task seems to have been lost."""
+    def queue_late_ai_turns(self, partition: int, overdue_ms: int) -> None:
+        """Queue again the AI turns that seem to have been lost."""
         late, matches = self._late_ai_moves(partition, overdue_ms), []
         for match_id, result in zip(late, self._log.catch_up_all(late), strict=True):
             if isinstance(result, Exception) or not result[0].ai_to_act:
                 self.enforce([match_id])  # This corrects its entry in the schedule.
             else:
                 matches.append(result[0])
-        return self._ai.claim_turns(matches)
+        self._ai.queue_turns(matches)
 
     def _late_ai_moves(self, partition: int, overdue_ms: int) -> list[str]:
         now = self._store.estimate_now()
         late = self._schedule.pending_ai_moves(partition, now - overdue_ms)
-        if not late or not self._broker.queue_length("think"):
+        if not late or not self._queues.length("think"):
             return late
         # The queue is the likely cause of the delay, but one that never empties must not hide a lost task.
         late = self._schedule.pending_ai_moves(partition, now - BEHIND_A_QUEUE_MS)

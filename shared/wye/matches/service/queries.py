@@ -7,13 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from wye.core.offload import Offload
 from wye.core.refusals import Invalid
 from wye.core.services import Services
 from wye.matches.hooks import MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
+from wye.matches.model import events as ev
 from wye.matches.model.masking import show
 from wye.matches.model.match import Match
-from wye.matches.model.view import Projection, View, project, project_past
+from wye.matches.model.view import Projection, View, project
 from wye.matches.store.announcements import match_channel
 from wye.matches.store.views import StoredView, ViewStore
 from wye.players.directory import PlayerDirectory
@@ -36,9 +38,10 @@ class MatchQueries:
         log: MatchLog,
         pubsub: PubSub,
         players: PlayerDirectory,
+        offload: Offload,
         services: Services,
     ) -> None:
-        self._clock, self._views = store.clock, views
+        self._clock, self._views, self._offload = store.clock, views, offload
         self._log, self._pubsub, self._players, self._services = log, pubsub, players, services
 
     def view(self, match_id: str, viewer: str | None, min_version: int = 0, ply: int | None = None) -> View:
@@ -47,22 +50,26 @@ class MatchQueries:
         if ply is not None and ply > projection.public.ply:
             raise Invalid("unknown_ply", f"The match has reached ply {projection.public.ply}, not {ply}.")
         if ply is not None and ply < projection.public.ply:
-            projection = project_past(self._log.history(match_id), ply)
+            projection = self._offload.run(self._past, match_id, ply)
         return self.named_views([projection], viewer)[0]
 
     def events(
         self, match_id: str, viewer: str | None, after: int, limit: int
     ) -> tuple[list[dict[str, Any]], int | None]:
         """Return a page of events as a viewer may see them, and the `after` of the next page."""
-        steps = self._log.history(match_id)
-        match, until = steps[-1].after, after + limit
+        timeline = self._log.timeline(match_id)
+        match, until = timeline.match, after + limit
         seat, over = match.seat_of(viewer), match.ending is not None
-        page = [show(step).to(seat, over) for step in steps[after:until]]
+        page = [show(step).to(seat, over) for step in timeline.steps(after, until)]
         return page, until if until < match.version else None
 
-    def reply_to(self, player: Player, match: Match) -> View:
+    def event_at(self, match_id: str, ply: int) -> ev.Event | None:
+        """Return the event that used up a ply, unmasked."""
+        return self._offload.run(self._event_at, match_id, ply)
+
+    def reply_to(self, player: Player, match: Match | Projection) -> View:
         """Return the view that answers a player's command, without waiting for the projector."""
-        projection = self.project(match, only=player.id)
+        projection = self.project(match) if isinstance(match, Match) else match
         return projection.view(player.id, self._players.find_cached(projection.players) | {player.id: player})
 
     def named_views(self, projections: Sequence[Projection], viewer: str | None) -> list[View]:
@@ -81,9 +88,9 @@ class MatchQueries:
                 found.append(self._current(match_id, stored))
         return found
 
-    def project(self, match: Match, only: str | None = None) -> Projection:
+    def project(self, match: Match) -> Projection:
         """Build a match's views, with what other features add to them."""
-        projection = project(match, only)
+        projection = project(match)
         public = projection.public
         for observer in self._services.all(MatchObserver):
             public = observer.annotate(public, match)
@@ -98,13 +105,24 @@ class MatchQueries:
                 # The command is stored, and the feed retries this until it works or the operator is told.
                 logger.warning("work on a result is left to the feed: %r", error)
 
+    def _past(self, match_id: str, ply: int) -> Projection:
+        """Build the views of a match as it last stood at a ply. Nobody is to act where chance was."""
+        timeline = self._log.timeline(match_id)
+        step = timeline.leaving(ply)
+        return project(step.before if step and step.before else timeline.match)
+
+    def _event_at(self, match_id: str, ply: int) -> ev.Event | None:
+        step = self._log.timeline(match_id).leaving(ply)
+        return step.event if step else None
+
     def _current(self, match_id: str, stored: StoredView) -> Projection:
         if stored.usable:
             return stored.usable
-        projection = self.project(self._log.load(match_id))
-        if not stored.exists:
-            with contextlib.suppress(*STORE_FAULTS):  # A full store must still answer reads.
-                self._views.add(projection)
+        if stored.exists:
+            return self.project(self._log.load(match_id))
+        projection = self.project(self._log.replay(match_id))
+        with contextlib.suppress(*STORE_FAULTS):  # A full store must still answer reads.
+            self._views.add(projection)
         return projection
 
     def _at_least(self, match_id: str, version: int) -> Projection:
@@ -114,6 +132,6 @@ class MatchQueries:
         until = self._clock.monotonic() + self.wait_seconds
         with self._pubsub.listen([match_channel(match_id)]) as inbox:
             while (projection := self.projection(match_id)).public.version < version:
-                if (left := until - self._clock.monotonic()) <= 0 or inbox.get(left) is Signal.QUIET:
+                if (left := until - self._clock.monotonic()) <= 0 or Signal.QUIET in inbox.take(left):
                     return self.projection(match_id)
         return projection

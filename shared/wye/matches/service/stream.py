@@ -1,73 +1,111 @@
 """Following one match: every event once and in order, with the view that follows from it."""
 
 import itertools
-from collections.abc import Generator
-from typing import Any, NamedTuple
+from collections.abc import Generator, Sequence
+from functools import lru_cache
 
+import msgspec
+
+from wye.core.offload import Offload
 from wye.matches.log import MatchLog
 from wye.matches.model.masking import MaskedEvent, show
 from wye.matches.model.view import Projection, View
 from wye.matches.service.queries import MatchQueries
 from wye.matches.store import announcements
 from wye.players.directory import PlayerDirectory
-from wye.storage.pubsub import PubSub, Signal
+from wye.storage.pubsub import PubSub, Received, Signal
+
+_SHORT = 16
+"""A stream that opens on a match with no more events than this is caught up on the spot."""
 
 
-class Progress(NamedTuple):
-    """A viewer's new view, and the events since their last one."""
+class Progress(msgspec.Struct, frozen=True):
+    """A viewer's new view, and the events since their last one. All spectators are given the same object."""
 
     view: View
-    events: list[dict[str, Any]]
-
-    @classmethod
-    def of(cls, view: View, events: list[MaskedEvent]) -> "Progress":
-        return cls(view, [event.to(view.you, view.over) for event in events])
+    events: bytes
+    """As a JSON array."""
+    count: int
+    frames: dict[object, bytes]
+    """Where the first to encode it leaves the result for the others."""
 
 
 class MatchStreams:
     def __init__(
-        self, log: MatchLog, queries: MatchQueries, pubsub: PubSub, players: PlayerDirectory
+        self, log: MatchLog, queries: MatchQueries, pubsub: PubSub, players: PlayerDirectory, offload: Offload
     ) -> None:
         self._log, self._queries, self._pubsub, self._players = log, queries, pubsub, players
+        self._offload, self._shared = offload, lru_cache(256)(self._announced)
 
-    def has_ended_by(self, match_id: str, version: int) -> bool:
-        """Return whether a match is over, and no event follows that version."""
-        view = self._queries.projection(match_id).public
-        return view.over and version == view.version
+    def follow(
+        self, match_id: str, viewer: str | None, after: int
+    ) -> Generator[Progress | None, None, None] | None:
+        """Return a generator of the match's progress after a version, or None if it ended with that version.
 
-    def follow(self, match_id: str, viewer: str | None, after: int) -> Generator[Progress | None, None, None]:
-        """Yield the match's progress after a version until it is over, and None after each quiet time."""
-        version, head = after, ""
-        with self._pubsub.listen([announcements.match_channel(match_id)]) as inbox:
-            for received in itertools.chain([Signal.QUIET], self._pubsub.messages(inbox)):
-                update = announcements.decode(received) if isinstance(received, bytes) else None
-                if update and update.projection.public.version <= version:
-                    continue
-                if update and update.events and update.events[0].version <= version + 1:
-                    projection, events = (
-                        update.projection,
-                        [one for one in update.events if one.version > version],
-                    )
-                elif head and self._log.ends_with(match_id, version, head):
-                    projection, events = None, []
-                else:
-                    projection, events = self._replay(match_id, version, head)
-                if projection:
-                    version, head = projection.public.version, projection.public.head
-                if projection and events:
-                    yield Progress.of(
-                        projection.view(viewer, self._players.find_cached(projection.players)), events
-                    )
-                    if projection.public.over:
+        The generator stops once the match is over, and yields None after each quiet time.
+        """
+        now = self._queries.projection(match_id)
+        if now.public.over and after == now.public.version:
+            return None
+        head = now.public.head if after == now.public.version else ""
+        return self._follow(match_id, viewer, after, head, now.public.version <= _SHORT, now.seats(viewer))
+
+    def announced(self, messages: Sequence[bytes], viewer: str | None, after: int) -> Progress | None:
+        """Return what one match's announcements show a viewer who has a version, if it is anything new."""
+        newest = max((one.projection for one in _decoded(messages)), key=_version, default=None)
+        if newest is None or _version(newest) <= after:
+            return None
+        return self._shared(tuple(messages), viewer if newest.seats(viewer) else None, after)
+
+    def _follow(
+        self, match_id: str, viewer: str | None, version: int, head: str, is_short: bool, is_seated: bool
+    ) -> Generator[Progress | None, None, None]:
+        with self._pubsub.listen([announcements.match_channel(match_id)], urgent=is_seated) as inbox:
+            opening: list[Received] = [Signal.QUIET]
+            for received in itertools.chain([opening], self._pubsub.messages(inbox)):
+                messages = [one for one in received if isinstance(one, bytes)]
+                progress = self.announced(messages, viewer, version)
+                has_gap = progress and progress.view.version != version + progress.count
+                if has_gap or len(messages) < len(received) or not head:
+                    progress = None
+                    if not (head and self._log.ends_with(match_id, version, head)):
+                        run = (Offload() if is_short else self._offload).run
+                        progress = run(self._catch_up, match_id, viewer, version, head)
+                if progress:
+                    version, head = progress.view.version, progress.view.head
+                    is_short = version <= _SHORT
+                if progress and progress.count:
+                    yield progress
+                    if progress.view.over:
                         return
-                elif received is Signal.QUIET:
+                elif Signal.QUIET in received:
                     yield None
 
-    def _replay(self, match_id: str, version: int, head: str) -> tuple[Projection, list[MaskedEvent]]:
+    def _announced(self, messages: tuple[bytes, ...], viewer: str | None, after: int) -> Progress:
+        updates = sorted(_decoded(messages), key=lambda update: _version(update.projection))
+        events = {one.version: one for update in updates for one in update.events if one.version > after}
+        return self._progress(updates[-1].projection, viewer, [events[one] for one in sorted(events)])
+
+    def _catch_up(self, match_id: str, viewer: str | None, version: int, head: str) -> Progress:
         """Read from the log what a viewer who has `version` is missing."""
-        steps = self._log.history(match_id)
-        if version > len(steps) or head not in ("", steps[version - 1].after.head):
+        timeline = self._log.timeline(match_id)
+        had = timeline.steps(version - 1, version) if version else []
+        if not (had and head in ("", had[0].after.head)):
             version = (
                 0  # A failover took back what was sent, so the stream starts again from the first event.
             )
-        return self._queries.project(steps[-1].after), [show(step) for step in steps[version:]]
+        events = list(map(show, timeline.steps(version, timeline.match.version)))
+        return self._progress(self._queries.project(timeline.match), viewer, events)
+
+    def _progress(self, projection: Projection, viewer: str | None, events: list[MaskedEvent]) -> Progress:
+        view = projection.view(viewer, self._players.find_cached(projection.players))
+        masked = [event.to(view.you, view.over) for event in events]
+        return Progress(view, msgspec.json.encode(masked), len(events), {})
+
+
+def _decoded(messages: Sequence[bytes]) -> list[announcements.MatchUpdate]:
+    return list(filter(None, map(announcements.decode, messages)))
+
+
+def _version(projection: Projection) -> int:
+    return projection.public.version

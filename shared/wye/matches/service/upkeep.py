@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from wye.core.services import Feature, Finding
-from wye.matches.log import MatchLog
 from wye.matches.model.match import Match, Step
 from wye.matches.service.projector import Projector
 from wye.matches.service.queries import MatchQueries
-from wye.matches.store import keys
+from wye.matches.store import keys, snapshots
 from wye.matches.store.aside import AsideLogs
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
+from wye.matches.store.stored_log import StoredMatchLog
 from wye.matches.store.views import ViewStore
 from wye.storage.store import MATCH_KEY, Store
 
@@ -21,7 +21,8 @@ _DISPOSABLE = (
     keys.DEADLINES,
     keys.PENDING_AI_MOVES,
     keys.HEARTBEAT,
-    "view:.*",
+    keys.STALE,
+    "(view|snapshot):.*",
 )
 
 
@@ -29,7 +30,7 @@ class MatchUpkeep(Feature):
     disposable_keys = tuple(MATCH_KEY + name for name in _DISPOSABLE)
 
     def __init__(
-        self, store: Store, views: ViewStore, log: MatchLog, queries: MatchQueries, projector: Projector
+        self, store: Store, views: ViewStore, log: StoredMatchLog, queries: MatchQueries, projector: Projector
     ) -> None:
         self._outbox, self._schedule, self._views = Outbox(store), Schedule(store), views
         self._aside = AsideLogs(store)
@@ -42,7 +43,7 @@ class MatchUpkeep(Feature):
         return self._outbox.holds(match_id)
 
     def differences(self, steps: Sequence[Step]) -> Iterator[str]:
-        """Say how a match's view and schedule differ from its log. A view may be missing or behind."""
+        """Say how a match's view, snapshot and schedule differ from its log. The first two may be behind."""
         match = steps[-1].after
         _, stored, _, is_damaged = self._views.read([match.id])[0]
         if is_damaged:
@@ -53,6 +54,11 @@ class MatchUpkeep(Feature):
             stored and not stored.awaits_rating and stored != self._queries.project(steps[version - 1].after)
         ):
             yield "its stored view differs from the log"
+        kept = self._log.snapshot(match.id)
+        if kept and any(
+            step.after.head == kept.head and snapshots.differ(step.after, kept) for step in steps
+        ):
+            yield "its snapshot differs from the log"
         yield from self._schedule.differences(match)
 
     def rebuild_match(self, match: Match) -> None:

@@ -1,10 +1,12 @@
-"""What the projector announces to open streams, and on which channels."""
+"""What is announced to open streams, and on which channels."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
 
-from wye.matches.model.masking import MaskedEvent
+from wye.matches.model.masking import MaskedEvent, show
+from wye.matches.model.match import Match, Step
 from wye.matches.model.view import Projection
 
 
@@ -15,6 +17,7 @@ class MatchUpdate(msgspec.Struct, frozen=True, array_like=True, tag="match"):
     events: list[MaskedEvent]
 
 
+_MAX_EVENTS = 64
 _DECODER = msgspec.msgpack.Decoder(MatchUpdate)
 
 
@@ -24,6 +27,16 @@ def match_channel(match_id: str) -> str:
 
 def player_channel(player_id: str) -> str:
     return f"wye:player:{player_id}"
+
+
+def channels_of(match: Match) -> list[str]:
+    """Return every channel on which a match is announced."""
+    return [match_channel(match.id), *map(player_channel, {*match.players, *match.departed})]
+
+
+def encode(projection: Projection, steps: Sequence[Step]) -> bytes:
+    """Make the message that announces a projection, with the last steps that led to it."""
+    return msgspec.msgpack.encode(MatchUpdate(projection, list(map(show, steps[-_MAX_EVENTS:]))))
 
 
 @lru_cache(maxsize=256)

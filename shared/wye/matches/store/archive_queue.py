@@ -52,6 +52,7 @@ class ArchiveQueue:
                 [
                     log_key(self._store, view.id),
                     self._store.match_key(view.id, "view"),
+                    self._store.match_key(view.id, "snapshot"),
                     *partition_keys(self._store, view.id, ARCHIVED),
                 ],
                 [view.id, view.version, check_of(view.head)],

@@ -6,7 +6,7 @@ from wye.storage.store import Store
 
 OUTBOX, FEED, SET_ASIDE, FAILURES = "outbox", "feed", "feed:aside", "feed:failures"
 DEADLINES, PENDING_AI_MOVES, HEARTBEAT = "deadlines", "owed", "pulse"
-ARCHIVED, TO_ARCHIVE = "archived", "to-archive"
+ARCHIVED, TO_ARCHIVE, STALE = "archived", "to-archive", "stale"
 
 
 def log_key(store: Store, match_id: str) -> str:

@@ -1,9 +1,9 @@
-"""The outbox: one entry for each command, kept until a worker has projected it."""
+"""The outbox: an entry for each command that is unannounced or wakes the AI, kept until it is projected."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wye.matches.store.keys import OUTBOX
+from wye.matches.store.keys import OUTBOX, STALE
 from wye.storage.consumer_group import ConsumerGroup, Delivery
 from wye.storage.store import Store
 
@@ -41,7 +41,8 @@ class Outbox:
 
     def oldest(self) -> int | None:
         """Return when the oldest command that has yet to be projected was stored."""
-        return self._store.oldest_entry(OUTBOX)
+        times = (self._store.oldest_entry(OUTBOX), self._store.lowest_score(STALE))
+        return min(filter(None, times), default=None)
 
 
 def _entry(delivery: Delivery) -> OutboxEntry:

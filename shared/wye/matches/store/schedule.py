@@ -33,10 +33,7 @@ class Schedule:
         return self._up_to(self._store.key(partition, PENDING_AI_MOVES), since)
 
     def oldest_pending_ai_move(self) -> int | None:
-        pipeline = self._store.client.pipeline(transaction=False)
-        for partition in range(self._store.partitions):
-            pipeline.zrange(self._store.key(partition, PENDING_AI_MOVES), 0, 0, withscores=True)
-        return min((int(first[0][1]) for first in pipeline.execute() if first), default=None)
+        return self._store.lowest_score(PENDING_AI_MOVES)
 
     def hit_by(self, partition: int, outage_end: int) -> Iterator[str]:
         """Yield the matches whose clocks may have run in an outage. Each outage is gone through once."""

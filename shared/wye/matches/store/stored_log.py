@@ -10,11 +10,16 @@ from collections.abc import Iterator, Sequence
 from cachetools import LRUCache
 
 from wye.core.ids import is_id
+from wye.core.offload import Offload
+from wye.core.services import Services
+from wye.matches.hooks import FeedConsumer
 from wye.matches.log import UNAVAILABLE, BrokenLog, CaughtUp, MatchLog, UnknownMatch
 from wye.matches.model import events as ev
 from wye.matches.model import lifecycle
 from wye.matches.model.match import Match, Step, walk
-from wye.matches.store import codec
+from wye.matches.model.timeline import Timeline, extend
+from wye.matches.store import codec, snapshots
+from wye.matches.store.announcements import channels_of
 from wye.matches.store.archived_logs import ArchivedLogs, version_of
 from wye.matches.store.codec import Entry, is_tip, tip
 from wye.matches.store.keys import (
@@ -23,6 +28,7 @@ from wye.matches.store.keys import (
     FEED,
     OUTBOX,
     PENDING_AI_MOVES,
+    STALE,
     TO_ARCHIVE,
     log_key,
     partition_keys,
@@ -34,7 +40,9 @@ from wye.storage.fast_connection import Command
 from wye.storage.idempotency import REQUEST_SECONDS
 from wye.storage.store import Store
 
-_CACHED_MATCHES = 20_000
+_CACHED_MATCHES, _EVENTS_IN_TIMELINES = 20_000, 300_000
+_SHORT = 48
+"""How many events are replayed on the spot, which takes about a millisecond."""
 _APPEND, _PUT_BACK = Script(__file__, "append"), Script(__file__, "put_back")
 _APPENDED, _IN_ARCHIVE = 1, -1
 _BACK_FOR_MS = 5000
@@ -42,26 +50,30 @@ _BACK_FOR_MS = 5000
 
 
 class StoredMatchLog(MatchLog):
-    def __init__(self, store: Store, archive: Archive) -> None:
+    def __init__(self, store: Store, archive: Archive, offload: Offload, services: Services) -> None:
         self._store, self.archived = store, ArchivedLogs(store, archive)
+        self._offload, self._services = offload, services
+        # A script cannot wait for replicas, nor reach the channels of other slots.
+        self.can_announce = not (store.replica_wait or store.clustered)
         self._cache: LRUCache[str, Match] = LRUCache(_CACHED_MATCHES)
+        self._timelines: LRUCache[str, Timeline] = LRUCache(_EVENTS_IN_TIMELINES, _room_for)
         self._lock = threading.Lock()
 
-    def append(self, steps: Sequence[Step], request: str | None = None) -> bool:
+    def append(self, steps: Sequence[Step], request: str | None = None, update: bytes = b"") -> bool:
         store, before, match = self._store, steps[0].before, steps[-1].after
         keys = [
             log_key(store, match.id),
-            *partition_keys(store, match.id, OUTBOX, FEED, DEADLINES, PENDING_AI_MOVES, ARCHIVED),
+            *partition_keys(store, match.id, OUTBOX, STALE, FEED, DEADLINES, PENDING_AI_MOVES, ARCHIVED),
         ]
         keys += [self._request_key(match.id, request)] if request else []
-        args: list[object] = [
-            match.id,
-            *tip(before),
-            *tip(match),
-            codec.pack(match.at, [step.event for step in steps]),
-        ]
-        args += [int(lifecycle.changes_seats_or_status(steps)), " ".join(lifecycle.milestones(steps))]
-        args += [*scores(match), REQUEST_SECONDS]
+        events = codec.pack(match.at, [step.event for step in steps])
+        args: list[object] = [match.id, *tip(before), *tip(match), match.at, events]
+        args += [int(lifecycle.changes_seats_or_status(steps)), self._feed_entry(steps)]
+        args += [*scores(match), REQUEST_SECONDS, update, *(channels_of(match) if update else ())]
+        if len(steps) > _SHORT:  # An import. Its replay would hold up the projector and the feed.
+            store.client.set(
+                self._snapshot_key(match.id), snapshots.pack(match), ex=snapshots.lifetime(match)
+            )
         outcome = store.run(_APPEND, keys, args)
         if outcome == _IN_ARCHIVE and before:
             self._bring_back(match.id)
@@ -71,20 +83,46 @@ class StoredMatchLog(MatchLog):
         return bool(outcome == _APPENDED)
 
     def load(self, match_id: str) -> Match:
-        known = self.cached(match_id)
-        return self._fold(match_id, known, self._read(match_id, known))[0]
+        for recall in (self._cached, self.snapshot):
+            if (known := recall(match_id)) is None:
+                continue
+            later = self._after(known, self._read(match_id, known, _SHORT + 2))
+            if later is not None and _is_short(later, known.version):
+                return self._remember(replay(match_id, known, later)[-1].after if later else known)
+        return self.replay(match_id)
 
-    def cached(self, match_id: str) -> Match | None:
+    def recall(self, match_id: str) -> Match | None:
+        return self._cached(match_id) or self.snapshot(match_id)
+
+    def snapshot(self, match_id: str) -> Match | None:
+        return self._snapshots([match_id])[match_id] if is_id(match_id) else None
+
+    def replay(self, match_id: str) -> Match:
+        entries = self._read(match_id, None, _SHORT + 1)
+        if _is_short(entries, 0) and (entries or not self.archived.moved([match_id])):
+            return self._remember(replay(match_id, None, entries)[-1].after)
+        return self._remember(self._offload.run(self._replay_all, match_id))
+
+    def timeline(self, match_id: str) -> Timeline:
         with self._lock:
-            return self._cache.get(match_id)
+            known = self._timelines.get(match_id)
+        later = self._after(known.match, self._read(match_id, known.match)) if known else None
+        if known is None or later is None:
+            known = extend(None, self.history(match_id))
+        elif later:
+            known = extend(known, replay(match_id, known.match, later))
+        with self._lock:
+            self._timelines[match_id] = known
+        return known
 
     def catch_up_all(self, match_ids: Sequence[str]) -> list[CaughtUp | Exception]:
-        known = [self.cached(match_id) for match_id in match_ids]
-        replies = self._store.all_durably(list(map(self._range, match_ids, known)))
+        known = {match_id: self._cached(match_id) for match_id in match_ids}
+        known |= self._snapshots([match_id for match_id, match in known.items() if match is None])
+        replies = self._store.all_durably([self._range(one, known[one]) for one in match_ids])
         results: list[CaughtUp | Exception] = []
-        for match_id, match, entries in zip(match_ids, known, replies, strict=True):
+        for match_id, entries in zip(match_ids, replies, strict=True):
             try:
-                results.append(self._fold(match_id, match, entries))
+                results.append(self._fold(match_id, known[match_id], entries))
             except (*UNAVAILABLE, ArchiveUnavailable) as error:
                 results.append(error)
         return results
@@ -151,10 +189,10 @@ class StoredMatchLog(MatchLog):
         return self._store.all_durably([self._range(one, None) for one in match_ids])
 
     def delete_from_store(self, match_ids: Sequence[str]) -> None:
-        """Make the store forget matches: their logs, their views, and that they were archived."""
+        """Make the store forget matches: their logs, views and snapshots, and that they were archived."""
         store = self._store
         commands: list[Command] = [
-            ("DEL", store.match_key(one, kind)) for one in match_ids for kind in ("log", "view")
+            ("DEL", store.match_key(one, kind)) for one in match_ids for kind in ("log", "view", "snapshot")
         ]
         store.all_durably([*commands, *(("HDEL", self.archived.index_key(one), one) for one in match_ids)])
 
@@ -171,30 +209,62 @@ class StoredMatchLog(MatchLog):
     def _request_key(self, match_id: str, request: str) -> str:
         return f"{self._store.match_key(match_id, 'done')}:{request}"
 
-    def _read(self, match_id: str, known: Match | None) -> list[Entry]:
-        command = self._range(match_id, known)
+    def _snapshot_key(self, match_id: str) -> str:
+        return self._store.match_key(match_id, "snapshot")
+
+    def _feed_entry(self, steps: Sequence[Step]) -> str:
+        """Return a command's milestones, or nothing if no consumer follows any of them."""
+        reached, consumers = lifecycle.milestones(steps), self._services.all(FeedConsumer)
+        return " ".join(reached) if reached and any(one.milestones & {*reached} for one in consumers) else ""
+
+    def _read(self, match_id: str, known: Match | None, count: int = 0) -> list[Entry]:
+        command = (*self._range(match_id, known), *(("COUNT", count) if count else ()))
         entries: list[Entry] = self._store.durably(command[1], *command)
         return entries
 
     def _range(self, match_id: str, known: Match | None) -> Command:
         return "XRANGE", log_key(self._store, match_id), known.version if known else "-", "+"
 
-    def _fold(self, match_id: str, known: Match | None, entries: list[Entry]) -> CaughtUp:
-        if known and entries and is_tip(entries[0], known.version, known.head):
-            steps = replay(match_id, known, entries[1:])
-            if not steps:
-                return known, []
-        else:
-            # A failover can give a version to another event, and then the cache is worthless.
-            with self._lock:
-                self._cache.pop(match_id, None)
-            steps = replay(match_id, None, entries) if entries and not known else self.history(match_id)
-        self._remember(steps[-1].after)
-        return steps[-1].after, steps
+    def _after(self, known: Match, entries: list[Entry]) -> list[Entry] | None:
+        """Return the entries that follow a known state, or None if the log does not lead through it.
 
-    def _remember(self, match: Match) -> None:
+        A failover can give a version to another event, and then what was known is worthless.
+        """
+        if entries:
+            return entries[1:] if is_tip(entries[0], known.version, known.head) else None
+        return [] if known.ending and self.ends_with(known.id, known.version, known.head) else None
+
+    def _fold(self, match_id: str, known: Match | None, entries: list[Entry]) -> CaughtUp:
+        if known and (later := self._after(known, entries)) is not None:
+            steps = replay(match_id, known, later)
+            return self._remember(steps[-1].after if steps else known), steps
+        steps = replay(match_id, None, entries) if entries and not known else self.history(match_id)
+        return self._remember(steps[-1].after), steps
+
+    def _replay_all(self, match_id: str) -> Match:
+        return self.history(match_id)[-1].after
+
+    def _snapshots(self, match_ids: Sequence[str]) -> dict[str, Match | None]:
+        stored = self._store.fast.send([("GET", self._snapshot_key(one)) for one in match_ids])
+        found = zip(match_ids, map(snapshots.unpack, stored), strict=True)
+        return {one: match if match and match.id == one else None for one, match in found}
+
+    def _cached(self, match_id: str) -> Match | None:
+        with self._lock:
+            return self._cache.get(match_id)
+
+    def _remember(self, match: Match) -> Match:
         with self._lock:
             self._cache[match.id] = match
+        return match
+
+
+def _is_short(entries: Sequence[Entry], since: int) -> bool:
+    return not entries or version_of(entries[-1]) - since <= _SHORT
+
+
+def _room_for(timeline: Timeline) -> int:
+    return min(len(timeline.events), _EVENTS_IN_TIMELINES)
 
 
 def put_back(

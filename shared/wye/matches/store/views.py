@@ -8,10 +8,10 @@ import msgspec
 
 from wye.matches.model.match import Match
 from wye.matches.model.view import Projection
-from wye.matches.store.announcements import MatchUpdate, match_channel, player_channel
+from wye.matches.store import snapshots
 from wye.matches.store.archived_logs import ArchivedLogs
 from wye.matches.store.codec import is_tip, tip
-from wye.matches.store.keys import log_key
+from wye.matches.store.keys import STALE, log_key
 from wye.matches.store.stored_log import read_tip
 from wye.storage.archive import Archive
 from wye.storage.connection import Script
@@ -20,7 +20,7 @@ from wye.storage.store import Store
 
 _SECONDS_IN_PLAY = 3600
 _SECONDS_WHEN_OVER = 600
-_PUBLISH = Script(__file__, "publish")
+_PUT = Script(__file__, "put_views")
 _DECODER = msgspec.msgpack.Decoder(Projection)
 
 
@@ -70,25 +70,33 @@ class ViewStore:
         key = self._key(projection.public.id)
         self._store.client.set(key, _pack(projection), ex=_lifetime(projection), nx=True)
 
-    def publish(self, changes: Sequence[tuple[Match, MatchUpdate]]) -> None:
-        """Store the projections of matches that share a node, and announce them."""
+    def put(self, changes: Sequence[tuple[Match, Projection]]) -> None:
+        """Store the projections and the snapshots of matches that share a node."""
         keys: list[str] = []
         args: list[Any] = []
-        for match, update in changes:
-            channels = [match_channel(match.id), *map(player_channel, {*match.players, *match.departed})]
-            keys += [log_key(self._store, match.id), self._key(match.id)]
-            args += [*tip(match), _pack(update.projection), _lifetime(update.projection)]
-            args += [msgspec.msgpack.encode(update), " ".join(channels)]
+        for match, projection in changes:
+            keys += [log_key(self._store, match.id), *self._derived_keys(match.id)]
+            args += [*tip(match), _pack(projection), _lifetime(projection)]
+            args += [snapshots.pack(match), snapshots.lifetime(match)]
         if keys:
-            _PUBLISH.run(self._store.fast, keys, args)
+            _PUT.run(self._store.fast, keys, args)
+
+    def take_stale(self, partitions: Sequence[int], count: int) -> list[str]:
+        """Take up to `count` matches of each partition whose views are behind moves that were announced."""
+        taken = self._store.fast.send([("ZPOPMIN", self._store.key(one, STALE), count) for one in partitions])
+        return [match_id.decode() for reply in taken for match_id, _ in reply]
 
     def delete(self, match_id: str) -> None:
-        self._store.client.delete(self._key(match_id))
+        """Delete a match's projection and its snapshot."""
+        self._store.client.delete(*self._derived_keys(match_id))
 
     def entries(self) -> Iterator[tuple[str, str]]:
         """Yield the key and the match id of every projection, by a scan of the store."""
         for key in map(bytes.decode, self._store.client.scan_iter("wye:{p*}:view:*", count=1000)):
             yield key, key.rpartition(":")[2]
+
+    def _derived_keys(self, match_id: str) -> list[str]:
+        return [self._key(match_id), self._store.match_key(match_id, "snapshot")]
 
     def _key(self, match_id: str) -> str:
         return self._store.match_key(match_id, "view")
