@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 DRAIN_SECONDS = 10
 _MAX_CONNECTIONS = 20_000
 _BACKLOG = 4096
+_connections: set["Connection"] = set()
 _on_drain: list[Callable[[], None]] = []
 
 
 def command_app() -> "WSGIApplication":
-    return _commands(_services())
+    return _watched(services := _services(), _commands(services))
 
 
 def query_app() -> "WSGIApplication":
-    return _queries(_services())
+    return _watched(services := _services(), _queries(services))
 
 
 def whole_app() -> "WSGIApplication":
-    services = _services()
-    return by_method(_commands(services), _queries(services))
+    return _watched(services := _services(), by_method(_commands(services), _queries(services)))
 
 
 def by_method(commands: "WSGIApplication", queries: "WSGIApplication") -> "WSGIApplication":
@@ -94,6 +94,17 @@ def _services() -> "Services":
     return side.services
 
 
+def _watched(services: "Services", app: "WSGIApplication") -> "WSGIApplication":
+    from wye.storage.store import Store
+    from wye_http.watchdog import Watchdog
+
+    def hang_up() -> None:
+        for connection in list(_connections):
+            connection.hang_up()
+
+    return Watchdog(app, services[Store].now, hang_up)
+
+
 def _commands(services: "Services") -> "WSGIApplication":
     from wye.operations.health import HealthService
     from wye_command.app import create_app
@@ -128,10 +139,8 @@ def _worker_class() -> type:
     import gevent
     from gunicorn.workers.ggevent import GeventWorker
 
-    connections: set[Connection] = set()
-
     def drain() -> None:
-        for connection in list(connections):
+        for connection in list(_connections):
             connection.close_when_idle()
         for end_streams in _on_drain:
             end_streams()
@@ -141,11 +150,11 @@ def _worker_class() -> type:
             from wye_http.connection import Connection
 
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            connections.add(connection := Connection(client, address[0], self.wsgi))
+            _connections.add(connection := Connection(client, address[0], self.wsgi))
             try:
                 connection.serve()
             finally:
-                connections.remove(connection)
+                _connections.remove(connection)
 
         def handle_exit(self, number: int, frame: object) -> None:
             super().handle_exit(number, frame)

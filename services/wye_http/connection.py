@@ -105,6 +105,10 @@ class Connection:
             with contextlib.suppress(OSError):
                 self._client.shutdown(socket.SHUT_RD)
 
+    def hang_up(self) -> None:
+        with contextlib.suppress(OSError):
+            self._client.shutdown(socket.SHUT_RDWR)
+
     def _next_request(self) -> _Request:
         requests = self._requests
         while not (requests and requests[0].has_head):

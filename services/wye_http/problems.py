@@ -50,7 +50,8 @@ def explain(error: Exception) -> Response:
     if isinstance(error, refusals.Refusal):
         return _refused(error)
     if isinstance(error, STORE_FAULTS):
-        return _unavailable(error)
+        logger.warning("the store failed a request: %s", type(error).__name__)
+        return unavailable(error)
     if isinstance(error, BadKeyFile):
         logger.error("%s", error)
         detail = "The server cannot use its signing key. Its operator will find the cause in the log."
@@ -73,8 +74,7 @@ def _refused(refusal: refusals.Refusal) -> Response:
     return problem(status, refusal.code, refusal.detail, headers)
 
 
-def _unavailable(fault: Exception) -> Response:
-    logger.warning("the store failed a request: %s", type(fault).__name__)
+def unavailable(fault: Exception | None = None) -> Response:
     code, cause = "store_unavailable", "The store cannot be reached, so the outcome is unknown."
     if isinstance(fault, ArchiveUnavailable):
         code, cause = "archive_unavailable", "The archive of finished matches cannot be reached."

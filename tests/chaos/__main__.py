@@ -28,7 +28,7 @@ def main(shapes, no_persistence, **plan):
         plan["archive"] = "none"
     for shape in shapes or ("one-node", "cluster"):
         folder = Path(tempfile.mkdtemp(prefix="wye-chaos-"))
-        with SHAPES[shape](folder, durable=not no_persistence) as store:
+        with SHAPES[shape](folder, durable=not no_persistence, partitions=shape != "sentinel") as store:
             sorts = [OF_SERVICES, of_store(store), of_archive(plan["archive"])]
             verdict, struck = run(
                 store, folder, Plan(**plan), sorts, say=lambda line: click.echo(line, err=True)

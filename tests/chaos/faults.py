@@ -1,5 +1,6 @@
 """A deployment on loopback, and what a fault run does to it. Each fault ends with the damage undone."""
 
+import itertools
 import os
 import signal
 import sqlite3
@@ -8,6 +9,7 @@ import time
 from contextlib import ExitStack, closing
 
 from tests.chaos import archiver
+from tests.chaos.network import HALVES
 from tests.chaos.stores import Cluster, Replicated, soon
 from tests.support.people import eventually
 from tests.support.postgres import Postgres
@@ -20,7 +22,7 @@ _ARCHIVE_AFTER = 2
 
 
 class Deployment(ExitStack):
-    """Two of each process that play needs, on the given store, and with one of `ARCHIVES`."""
+    """Two of each process that play needs, one in each of `HALVES`, on a store and with one of `ARCHIVES`."""
 
     def __init__(self, store, folder, longest_outage, archive):
         super().__init__()
@@ -30,19 +32,30 @@ class Deployment(ExitStack):
             "key_file": folder / "keys.json",
             "ai_processes": 1,
             "log_level": "warning",
+            "rate_limits": True,
+            "rate_limit_scale": 1000,
         }
 
     def start(self):
         if self.archive != "none":
             self._start_archive()
         self.commands, self.queries = (
-            [self.enter_context(Service(name, self.folder, **self.settings)) for _ in "ab"]
+            [self.enter_context(Service(name, self.folder, **self._settings_of(half))) for half in HALVES]
             for name in ("command", "query")
         )
-        self.workers = [self.enter_context(Worker(role, self.folder, **self.settings)) for role in WORKERS]
+        self.workers = [
+            self.enter_context(Worker(role, self.folder, **self._settings_of(half)))
+            for role, half in zip(WORKERS, itertools.cycle(HALVES))
+        ]
         for service in self.commands + self.queries:
             service.ready()
         eventually(self.queries[0].answers, 90)
+
+    def _settings_of(self, half):
+        if half == HALVES[0] or not self.store.network:
+            return self.settings
+        urls = ("store_url", "broker_url")
+        return self.settings | {url: self.settings[url].replace("//:", f"//{half}:") for url in urls}
 
     def _start_archive(self):
         if self.archive == "postgresql":
@@ -141,6 +154,40 @@ def hand_over(site, rng):
     site.store.hand_over(rng.choice(site.store.primaries()))
 
 
+def part_node_from_wye(site, rng):
+    _part(site, rng, HALVES, [rng.choice(site.store.primaries()).name])
+
+
+def lose_replies(site, rng):
+    """Wye's writes arrive, and it never hears so."""
+    _part(site, rng, [rng.choice(site.store.primaries()).name], HALVES, both_ways=False)
+
+
+def part_broker(site, rng):
+    _part(site, rng, HALVES, [site.store.broker.name])
+
+
+def part_half_of_wye(site, rng):
+    """The other half is well, so clocks run on, and players must find their way to it."""
+    _part(site, rng, [rng.choice(HALVES)], [server.name for server in (*site.store.nodes, site.store.broker)])
+
+
+def part_primary_from_peers(site, rng):
+    """Wye still reaches it while its replica is promoted, so that for a time there are two primaries."""
+    primary = rng.choice(site.store.primaries())
+    _part(site, rng, [primary.name], [node.name for node in site.store.nodes])
+
+
+def part_primary_from_all(site, rng):
+    primary = rng.choice(site.store.primaries())
+    _part(site, rng, [primary.name], [*HALVES, *(node.name for node in site.store.nodes)])
+
+
+def _part(site, rng, senders, receivers, **ways):
+    with site.store.network.cut(senders, receivers, **ways):
+        time.sleep(_long_or_short(site, rng))
+
+
 def kill_archiver_at(step):
     def fault(site, rng):
         (trap := site.traps / step).touch()
@@ -174,7 +221,7 @@ def lock_database(site, rng):
 
 
 def _long_or_short(site, rng):
-    """Clocks run on without the archive, so a move that waited for a long outage would lose on time."""
+    """Half of the time, long enough that a player who had to wait it out would lose on time."""
     return rng.choice([site.longest_outage, rng.uniform(0, 2)])
 
 
@@ -193,8 +240,14 @@ def of_archive(archive):
     return [] if archive == "none" else OF_ARCHIVER + outages
 
 
+def of_network(store):
+    faults = [part_node_from_wye, lose_replies, part_broker, part_half_of_wye]
+    return faults + ([part_primary_from_peers, part_primary_from_all] if isinstance(store, Cluster) else [])
+
+
 def of_store(store):
     faults = [kill_store, kill_whole_store, fill_memory]
     faults += [kill_broker, flush_broker] if store.broker else []
     faults += [cut_replica, fail_over, cut_replica_then_fail_over] if isinstance(store, Replicated) else []
-    return faults + ([hand_over] if isinstance(store, Cluster) else [])
+    faults += [hand_over] if isinstance(store, Cluster) else []
+    return faults + (of_network(store) if store.network else [])

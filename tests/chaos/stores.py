@@ -5,6 +5,7 @@ import itertools
 import re
 import secrets
 
+from tests.chaos.network import HALVES, Network
 from tests.support.people import eventually
 from tests.support.processes import Process
 from wye.storage.connection import STORE_FAULTS, answers, connect
@@ -27,18 +28,24 @@ def soon(check):
 
 
 class Server(Process):
-    def __init__(self, folder, password, *settings, arguments=()):
+    def __init__(self, folder, password, *settings, arguments=(), network=None):
+        """On a `network`, `port` and `url` lead through it, and only `client` goes straight to the server."""
         folder.mkdir(parents=True)
-        self.name, self.password, self.port = folder.name, password, valkey.free_port()
-        self.url = f"redis://:{password}@127.0.0.1:{self.port}"
-        self.client = connect(self.url)
-        lines = ["bind 127.0.0.1", f"port {self.port}", f"requirepass {password}", "logfile server.log"]
+        self.name, self.password, own_port = folder.name, password, valkey.free_port()
+        self.port = network.front(self.name, own_port) if network else own_port
+        self.url, self._own_url = (f"redis://:{password}@127.0.0.1:{port}" for port in (self.port, own_port))
+        self.client = connect(self._own_url)
+        lines = ["bind 127.0.0.1", f"port {own_port}", f"requirepass {password}", "logfile server.log"]
+        if network:
+            lines += [f"bind-source-addr {network.address_of(self.name)}"]
+            lines += [f"user {HALVES[1]} on >{password} ~* &* +@all"]
+            lines += ["cluster-announce-ip 127.0.0.1", f"cluster-announce-port {self.port}"]
         (folder / "server.conf").write_text("\n".join([*lines, *settings, ""]))
         super().__init__([valkey.find(), "./server.conf", *arguments], folder / "output.log", cwd=folder)
 
     def start(self):
         super().start()
-        eventually(lambda: self.process.poll() is not None or answers(self.url), _PATIENCE)
+        eventually(lambda: self.process.poll() is not None or answers(self._own_url), _PATIENCE)
         assert self.process.poll() is None, f"{self.name} did not start: see {self.log.parent}"
 
     @property
@@ -53,9 +60,11 @@ class Server(Process):
 class Shape:
     """Servers that stop together. `settings` are the `WYE_*` settings that reach them."""
 
-    broker = None
+    broker = network = None
 
-    def __init__(self, folder, *, durable=True):
+    def __init__(self, folder, *, durable=True, partitions=False):
+        """With `partitions`, all traffic to and between the servers crosses a `network` that can be cut."""
+        self._has_network = partitions
         self.folder, self.password, self.nodes = folder, secrets.token_hex(12), []
         self._persistence = valkey.DURABLE if durable else ("appendonly no",)
         self._stack = contextlib.ExitStack()
@@ -63,6 +72,8 @@ class Shape:
 
     def __enter__(self):
         with contextlib.ExitStack() as self._stack:
+            if self._has_network:
+                self.network = self._stack.enter_context(Network())
             self.settings |= self._build()
             self.wait_until_healthy()
             self._stack = self._stack.pop_all()
@@ -94,7 +105,8 @@ class Shape:
         return "ballast"
 
     def _server(self, name, *settings, **more):
-        return self._stack.enter_context(Server(self.folder / name, self.password, *settings, **more))
+        server = Server(self.folder / name, self.password, *settings, network=self.network, **more)
+        return self._stack.enter_context(server)
 
     def _node(self, *settings):
         common = ('save ""', "maxmemory-policy noeviction", f"masterauth {self.password}", *_REPLICATING)
@@ -155,9 +167,12 @@ class Cluster(Replicated):
                 eventually(lambda: replica.is_primary, 8)
 
     def _build(self):
-        buses = [valkey.free_port() for _ in range(6)]
-        for bus in buses:
-            self._node("cluster-enabled yes", "cluster-node-timeout 2000", f"cluster-port {bus}")
+        buses = []
+        for index in range(6):
+            bus = valkey.free_port()
+            buses.append(self.network.front(f"node-{index}", bus) if self.network else bus)
+            ports = f"cluster-port {bus}", f"cluster-announce-bus-port {buses[-1]}"
+            self._node("cluster-enabled yes", "cluster-node-timeout 2000", *ports)
         for index, node in enumerate(self.nodes[:3]):
             _cluster(node, "SET-CONFIG-EPOCH", index + 1)
             _cluster(node, "ADDSLOTSRANGE", 16384 * index // 3, 16384 * (index + 1) // 3 - 1)

@@ -12,7 +12,7 @@ from wye.core.refusals import TooMany
 from wye.storage.connection import STORE_FAULTS, Client
 
 _PAUSE_SECONDS = 2
-"""How long the broker is left alone after it has failed."""
+"""How long the broker is left alone after it has failed, besides ten times as long as it took to fail."""
 _PREPAID_SECONDS = 60
 _Counter = tuple[str, str, str]
 """What is counted, words for whose it is, and the player or address."""
@@ -57,7 +57,8 @@ class RateLimiter:
                 if rate and key:
                     self._count(rate, (limit.what, whose, key), cost, limit.prepay)
         except STORE_FAULTS:
-            self._paused_until = self._clock.monotonic() + _PAUSE_SECONDS
+            failed = self._clock.monotonic()
+            self._paused_until = failed + _PAUSE_SECONDS + 10 * (failed - now)
 
     def _count(self, rate: RateLimitItem, counter: _Counter, cost: int, prepay: int) -> None:
         if 0 < cost <= (prepaid := self._prepaid.get(counter, 0)):
