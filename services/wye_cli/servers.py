@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 DRAIN_SECONDS = 10
 _MAX_CONNECTIONS = 20_000
 _BACKLOG = 4096
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
 _connections: set["Connection"] = set()
 _on_drain: list[Callable[[], None]] = []
 
@@ -74,6 +75,7 @@ def serve(descriptor: int, settings: Settings, load: Callable[[], "WSGIApplicati
         def load(self) -> "WSGIApplication":
             app = load()
             gc.freeze()  # Or each full collection walks all that was imported.
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             return app
 
     _allow_many_files()

@@ -226,13 +226,16 @@ class Connection:
         head += f"Connection: {'keep-alive' if stays else 'close'}\r\nDate: {_date(int(time.time()))}\r\n"
         unsent = f"HTTP/1.1 {status}\r\n{head}\r\n".encode("latin-1")
         for chunk in filter(None, body):
-            self._client.sendall(
-                b"%b%x\r\n%b\r\n" % (unsent, len(chunk), chunk) if is_chunked else unsent + chunk
-            )
+            self._send(b"%b%x\r\n%b\r\n" % (unsent, len(chunk), chunk) if is_chunked else unsent + chunk)
             unsent = b""
         if last := unsent + (b"0\r\n\r\n" if is_chunked else b""):
-            self._client.sendall(last)
+            self._send(last)
         return stays
+
+    def _send(self, data: bytes) -> None:
+        # One call nearly always takes it all, and gevent's `sendall` costs another.
+        if (sent := self._client.send(data)) < len(data):
+            self._client.sendall(memoryview(data)[sent:])
 
     def _discard_the_rest(self) -> None:
         """Let a client go on sending for a while, since closing at once would destroy the reply."""

@@ -147,22 +147,27 @@ class _Watch:
 
     def __init__(self, seats: int) -> None:
         self.seen, self.heard_at = [_Seen()] * seats, [0.0] * seats
-        self._changed, self._cut = asyncio.Event(), False
+        self._news, self._cut, self._wanted = asyncio.Event(), False, -1
 
     def hear(self, seat: int, data: bytes | None) -> None:
         if data is None:
             self._cut |= not self.seen[seat].end
         else:
             self.seen[seat], self.heard_at[seat] = _decode(data), time.perf_counter()
-        self._changed.set()
+        if self._cut or self._is_past():
+            self._news.set()
 
     async def past(self, ply: int) -> None:
-        while any(seen.ply <= ply for seen in self.seen):
+        self._wanted = ply
+        if not (self._cut or self._is_past()):
+            self._news.clear()
+            alarm = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._news.set)
+            await self._news.wait()
+            alarm.cancel()
+        if not self._is_past():
             if self._cut:
                 raise BenchFailed("A stream was refused or cut off. Raise the server's WYE_RATE_LIMIT_SCALE.")
-            self._changed.clear()
-            try:
-                async with asyncio.timeout(_PATIENCE_SECONDS):
-                    await self._changed.wait()
-            except TimeoutError:
-                raise BenchFailed(f"A stream showed nothing for {_PATIENCE_SECONDS} s.") from None
+            raise BenchFailed(f"A stream showed nothing for {_PATIENCE_SECONDS} s.")
+
+    def _is_past(self) -> bool:
+        return all(seen.ply > self._wanted for seen in self.seen)

@@ -97,17 +97,18 @@ _WAYS = {
 
 def moves(start: int, rings: int, markers: int) -> Iterator[str]:
     """The moves of the ring on `start`."""
+    taken = rings | markers
     for way in _WAYS[start]:
         jumping = False
         for point, move in way:
-            if point & rings:
+            if not point & taken:
+                yield move
+                if jumping:
+                    break
+            elif point & rings:
                 break
-            if point & markers:
+            else:
                 jumping = True
-                continue
-            yield move
-            if jumping:
-                break
 
 
 def can_move(own_rings: int, rings: int, markers: int) -> bool:

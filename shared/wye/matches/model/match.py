@@ -125,7 +125,10 @@ class Match(Struct, frozen=True):
         return next((one for one in own if one.state.forced_action() is None), None)
 
     def forfeit_of(self, seat: int) -> ev.Forfeit | None:
-        return next((forfeit.reason for forfeit in self.forfeits if forfeit.seat == seat), None)
+        for forfeit in self.forfeits:
+            if forfeit.seat == seat:
+                return forfeit.reason
+        return None
 
 
 class Step(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Following one match: every event once and in order, with the view that follows from it."""
 
 import itertools
+import operator
 from collections.abc import Generator, Sequence
 from functools import lru_cache
 
@@ -12,11 +13,13 @@ from wye.matches.model.masking import MaskedEvent, show
 from wye.matches.model.view import Projection, View
 from wye.matches.service.queries import MatchQueries
 from wye.matches.store import announcements
+from wye.matches.store.announcements import MatchUpdate
 from wye.players.directory import PlayerDirectory
 from wye.storage.pubsub import PubSub, Received, Signal
 
 _SHORT = 16
 """A stream that opens on a match with no more events than this is caught up on the spot."""
+_version = operator.attrgetter("projection.public.version")
 
 
 class Progress(msgspec.Struct, frozen=True):
@@ -35,7 +38,10 @@ class MatchStreams:
         self, log: MatchLog, queries: MatchQueries, pubsub: PubSub, players: PlayerDirectory, offload: Offload
     ) -> None:
         self._log, self._queries, self._pubsub, self._players = log, queries, pubsub, players
-        self._offload, self._shared = offload, lru_cache(256)(self._announced)
+        self._offload = offload
+        self._for_spectators = lru_cache(256)(
+            lambda heard, after: self._following(_decoded(heard), None, after)
+        )
 
     def follow(
         self, match_id: str, viewer: str | None, after: int
@@ -52,10 +58,12 @@ class MatchStreams:
 
     def announced(self, messages: Sequence[bytes], viewer: str | None, after: int) -> Progress | None:
         """Return what one match's announcements show a viewer who has a version, if it is anything new."""
-        newest = max((one.projection for one in _decoded(messages)), key=_version, default=None)
-        if newest is None or _version(newest) <= after:
+        updates = _decoded(messages)
+        if not updates or _version(updates[-1]) <= after:
             return None
-        return self._shared(tuple(messages), viewer if newest.seats(viewer) else None, after)
+        if updates[-1].projection.seats(viewer):
+            return self._following(updates, viewer, after)
+        return self._for_spectators(tuple(messages), after)
 
     def _follow(
         self, match_id: str, viewer: str | None, version: int, head: str, is_short: bool, is_seated: bool
@@ -81,8 +89,7 @@ class MatchStreams:
                 elif Signal.QUIET in received:
                     yield None
 
-    def _announced(self, messages: tuple[bytes, ...], viewer: str | None, after: int) -> Progress:
-        updates = sorted(_decoded(messages), key=lambda update: _version(update.projection))
+    def _following(self, updates: Sequence[MatchUpdate], viewer: str | None, after: int) -> Progress:
         events = {one.version: one for update in updates for one in update.events if one.version > after}
         return self._progress(updates[-1].projection, viewer, [events[one] for one in sorted(events)])
 
@@ -103,9 +110,6 @@ class MatchStreams:
         return Progress(view, msgspec.json.encode(masked), len(events), {})
 
 
-def _decoded(messages: Sequence[bytes]) -> list[announcements.MatchUpdate]:
-    return list(filter(None, map(announcements.decode, messages)))
-
-
-def _version(projection: Projection) -> int:
-    return projection.public.version
+def _decoded(messages: Sequence[bytes]) -> list[MatchUpdate]:
+    """Return the updates among messages, oldest first."""
+    return sorted(filter(None, map(announcements.decode, messages)), key=_version)
