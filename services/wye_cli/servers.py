@@ -5,6 +5,7 @@ import gc
 import resource
 import socket
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from wye.core import logs
@@ -97,14 +98,17 @@ def _services() -> "Services":
 
 
 def _watched(services: "Services", app: "WSGIApplication") -> "WSGIApplication":
-    from wye.storage.store import Store
+    from wye.storage.connection import connect_store
+    from wye.storage.store import META
     from wye_http.watchdog import Watchdog
 
     def hang_up() -> None:
         for connection in list(_connections):
             connection.hang_up()
 
-    return Watchdog(app, services[Store].now, hang_up)
+    # A client of its own, or a long wait for the busy pool would pass for silence.
+    client = cache(partial(connect_store, services[Settings].store_url))
+    return Watchdog(app, lambda: client().exists(META), hang_up)
 
 
 def _commands(services: "Services") -> "WSGIApplication":

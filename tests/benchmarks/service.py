@@ -33,8 +33,8 @@ def summary(results):
     rates, tails = ([getattr(one, field) for one in results] for field in ("per_second", "p99_ms"))
     return (
         f"{median(results, 'per_second'):,.0f} a second ({min(rates):,.0f} to {max(rates):,.0f}), "
-        f"p50 {median(results, 'p50_ms')} ms, "
-        f"p99 {median(results, 'p99_ms')} ms ({min(tails)} to {max(tails)})"
+        f"p50 {median(results, 'p50_ms'):.1f} ms, "
+        f"p99 {median(results, 'p99_ms'):.1f} ms ({min(tails)} to {max(tails)})"
     )
 
 
