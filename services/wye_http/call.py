@@ -23,8 +23,8 @@ from wye_http import inputs
 from wye_http.endpoint import Endpoint
 from wye_http.shares import LoopShares
 
-COMMANDS = RateLimit("commands", each="6000/minute", address="30000/minute", prepay=100)
-QUERIES = RateLimit("queries", each="12000/minute", address="30000/minute", prepay=100)
+COMMANDS = RateLimit("commands", each="6000/minute", address="30000/minute", batch=100)
+QUERIES = RateLimit("queries", each="12000/minute", address="30000/minute", batch=100)
 
 _MAX_KEY_LENGTH = 255
 

@@ -27,7 +27,7 @@ from wye_http.endpoint import EVENT_STREAM, JSON, Endpoint, Handler
 
 Headers = list[tuple[str, str]]
 
-KEYS = RateLimit("commands with an Idempotency-Key", each="100000/day", address="500000/day", prepay=20)
+KEYS = RateLimit("commands with an Idempotency-Key", each="100000/day", address="500000/day", batch=20)
 """Each key is kept for a day, so this bounds the memory that they take."""
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")

@@ -82,3 +82,15 @@ def test_moves_go_on_without_the_side_process_and_it_is_replaced(up):
     view = play(view, [ann, bo], 4)
     assert view["ply"] == 4 and not any("serve side" in one for one in descendants(up.pid).values())
     assert len(ann.events(view)) == view["version"] and up.child("serve side") != side
+
+
+def test_uses_reach_the_broker_in_batches_and_one_process_still_refuses_exactly(make_site):
+    site, limit = make_site(rate_limits=True), dispatch.RateLimit("things", each="250/minute", batch=100)
+    site.clock.stop()
+    for used in range(1, 251):
+        site.writer.limiter.hit(limit, "ann", "home")
+        assert (
+            sum(map(int, site.broker.mget(["none", *site.broker.keys("*things*")])[1:])) == used // 100 * 100
+        )
+    with pytest.raises(TooMany):
+        site.writer.limiter.hit(limit, "ann", "home")

@@ -114,7 +114,7 @@ def neighbour():
 
 def many():
     with server(copies=2) as wye:
-        for rate in (MANY_MATCHES / 10, MANY_MATCHES / 5, None):
+        for rate in (MANY_MATCHES / 20, MANY_MATCHES / 10, None):
             result = wye.run(matches=MANY_MATCHES, rate=rate, seconds=20, warm_up=5)[0]
             print(f"{MANY_MATCHES:,} matches through two of each process: {result}")
 
