@@ -26,7 +26,7 @@ def holding(site, token):
 def leave_only(site, limit, uses):
     """Use up all but so many of an address's uses."""
     site.broker.flushdb()
-    site.writer.limiter.hit(limit, None, "127.0.0.1", limit.address.amount - uses)
+    (site.reader if limit is QUERIES else site.writer).limiter.hit(limit, None, "127.0.0.1", limit.address.amount - uses)
 
 
 def test_a_guest_takes_a_name_and_keeps_their_matches(site):
@@ -150,7 +150,7 @@ def test_password_guesses_are_limited_by_the_address_that_the_proxy_saw(make_sit
 def test_each_limit_holds_for_an_address_whatever_it_claims_to_be(make_site, limit):
     site = make_site(rate_limits=True)
     people = site.people(4)
-    site.restart(people)  # The process has paid for some requests in advance.
+    site.restart(people)  # The process has yet to tell the broker of some requests.
     leave_only(site, limit, 3)
     request = {
         SIGN_UPS: ("POST", "/v1/players", {}),
