@@ -26,7 +26,9 @@ def holding(site, token):
 def leave_only(site, limit, uses):
     """Use up all but so many of an address's uses."""
     site.broker.flushdb()
-    (site.reader if limit is QUERIES else site.writer).limiter.hit(limit, None, "127.0.0.1", limit.address.amount - uses)
+    (site.reader if limit is QUERIES else site.writer).limiter.hit(
+        limit, None, "127.0.0.1", limit.address.amount - uses
+    )
 
 
 def test_a_guest_takes_a_name_and_keeps_their_matches(site):

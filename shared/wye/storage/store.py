@@ -74,7 +74,7 @@ class Store:
 
         def ask() -> int:
             with self.reaching(key) as node:
-                seconds, microseconds = node.time()
+                seconds, microseconds = (node if self.clustered else self.fast).execute_command("TIME")
             return int(seconds * 1000 + microseconds // 1000)
 
         return self.clock.store_time(ask)

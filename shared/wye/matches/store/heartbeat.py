@@ -42,7 +42,7 @@ class Heartbeat:
 
     def last_beat(self, partition: int) -> Moment:
         """Return the latest time at which the service was known to be up. No flag may fall after it."""
-        beat, outages = self._store.client.hmget(self._key(partition), "beat", "outages")
+        beat, outages = self._store.fast.execute_command("HMGET", self._key(partition), "beat", "outages")
         return Moment(int(beat or 0), _parse(outages or b""))
 
     def fresh_now(self, partition: int) -> Moment:

@@ -160,7 +160,7 @@ class StoredMatchLog(MatchLog):
         return bool(last) and is_tip(last[0], version, head)
 
     def carried_out(self, match_id: str, request: str) -> bool:
-        return bool(self._store.client.exists(self._request_key(match_id, request)))
+        return bool(self._store.fast.execute_command("EXISTS", self._request_key(match_id, request)))
 
     def exists(self, match_id: str) -> bool:
         return is_id(match_id) and (self.is_in_store(match_id) or bool(self.archived.moved([match_id])))
