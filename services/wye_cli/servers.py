@@ -99,7 +99,6 @@ def _services() -> "Services":
 
 def _watched(services: "Services", app: "WSGIApplication") -> "WSGIApplication":
     from wye.storage.connection import connect_store
-    from wye.storage.store import META
     from wye_http.watchdog import Watchdog
 
     def hang_up() -> None:
@@ -108,7 +107,7 @@ def _watched(services: "Services", app: "WSGIApplication") -> "WSGIApplication":
 
     # A client of its own, or a long wait for the busy pool would pass for silence.
     client = cache(partial(connect_store, services[Settings].store_url))
-    return Watchdog(app, lambda: client().exists(META), hang_up)
+    return Watchdog(app, lambda: client().exists("wye:any"), hang_up)
 
 
 def _commands(services: "Services") -> "WSGIApplication":
