@@ -31,6 +31,7 @@ chaos: .venv/installed-dev  ## Takes some twenty minutes, on an otherwise idle m
 
 bench: .venv/installed-dev  ## Takes some ten minutes, on an otherwise idle machine. Needs npm.
 	$(BIN)/python -m tests.benchmarks.service $(ARGS)
+	$(BIN)/python -m tests.benchmarks.tournaments
 
 lock:  ## Needs uv.
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

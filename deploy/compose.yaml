@@ -95,6 +95,11 @@ services:
     command: [serve, worker, --role, archive]
     cpu_shares: 256
 
+  organise:
+    <<: *wye
+    command: [serve, worker, --role, organise]
+    cpu_shares: 256
+
   store:
     <<: *valkey
     command: [valkey-server, --port, "6379", --requirepass, "${STORE_PASSWORD:?Set it in deploy/.env}",

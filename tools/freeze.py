@@ -2,8 +2,9 @@
 
     python -m tools.freeze
 
-Plays a few matches on a `wye up` of its own, and keeps their records, the data folder and a backup in
-tests/frozen/VERSION. Run it once for each release that changes a format. Keys and passwords are throwaways.
+Plays a few matches and tournaments on a `wye up` of its own, and keeps their records, the data folder and a
+backup in tests/frozen/VERSION. Run it once for each release that changes a format. Keys and passwords are
+throwaways.
 """
 
 import contextlib
@@ -37,6 +38,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Up(Path(scratch), archive_after=0) as up:
         people = [up.person(name=name, password=PASSWORD) for name in ("Zoë", "Björn")] + [up.person()]
         matches = play_matches(up, people)
+        cups = play_tournaments(up, people)
+        matches |= {f"tournament-{number}": {"id": one} for number, one in enumerate(boards_of(up, cups), 1)}
         eventually(lambda: not any(up.server().xlen(key) for key in up.server().scan_iter("wye:*:outbox")))
         over = [match["id"] for match in matches.values() if up.stranger.view(match)["end_reason"]]
         eventually(lambda: not any(up.server().keys(f"*:log:{match_id}") for match_id in over))
@@ -47,11 +50,15 @@ def main() -> None:
             (target / "records" / f"{name}.json").write_bytes(record.content)
         text = up.stranger.get(f"/v1/matches/{matches['yspahan']['id']}/record", format="text")
         (target / "records" / "yspahan.txt").write_bytes(text.content)
+        (target / "tournaments").mkdir()
+        for name, path in cups.items():
+            (target / "tournaments" / f"{name}.json").write_bytes(up.stranger.get(f"{path}/record").content)
         write(target / "keys.json", ok(up.stranger.get("/v1/keys")))
         expected = {
             "people": [{**ok(one.get("/v1/me")), "token": one.token} for one in people],
             "password": PASSWORD,
             "matches": {name: essentials(up.stranger.view(match)) for name, match in matches.items()},
+            "tournaments": {name: standings(ok(up.stranger.get(path))) for name, path in cups.items()},
         }
         write(target / "expected.json", expected)
         wye(up, "backup", str(target / "backup.wye"))
@@ -102,6 +109,60 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
     up.start()  # The clocks that were running get a credit.
     eventually(lambda: zoe.events(matches["yspahan-in-play"])[-1]["type"] == "credited")
     return matches
+
+
+def play_tournaments(up: Any, people: list[Any]) -> dict[str, str]:
+    """Return the paths of a finished Swiss, a cancelled arena, and a round robin that is still in play."""
+    zoe, bjorn, guest = people
+    by_id = {person.id: person for person in people}
+
+    def begin(name: str, **terms: object) -> str:
+        made = ok(zoe.post("/v1/tournaments", {"name": name, "clock": CLOCK, "pause_seconds": 0} | terms))
+        path = f"/v1/tournaments/{made['id']}"
+        if made["check_in"]:
+            ok(zoe.post(f"{path}/join"))
+            ok(zoe.post(f"{path}/open-check-in"))
+            ok(zoe.post(f"{path}/check-in"))
+        for person in people:
+            ok(person.post(f"{path}/join"))
+        ok(zoe.post(f"{path}/start"))
+        return path
+
+    def match_of(path: str, number: int) -> View:
+        [match_id] = eventually(lambda: ok(zoe.get(path))["rounds"][number - 1 :])[0]["matches"]
+        eventually(lambda: zoe.get(f"/v1/matches/{match_id}").is_success)
+        view: View = zoe.view({"id": match_id})
+        return view
+
+    swiss = begin("Zoë's cup", game="yote", format="swiss", rounds=2, check_in=True, first_move_seconds=3)
+    no_show, second = match_of(swiss, 1), match_of(swiss, 2)
+    by_id[second["seats"][0]["player"]].resign(second)
+    eventually(lambda: ok(zoe.get(swiss))["status"] == "finished")
+    ok(zoe.post(f"{swiss}/corrections", {"match": no_show["id"], "places": [1, 1], "why": "Both were late."}))
+    wye(up, "rule", "void", second["id"], "--why", "A test")
+    eventually(lambda: ok(zoe.get(swiss))["rounds"][1]["boards"][0]["status"] == "void")
+
+    arena = begin("Caravan", game="yspahan", format="arena", pause_seconds=600)
+    table = match_of(arena, 1)
+    for person in (guest, bjorn):
+        person.resign(table)
+    eventually(lambda: ok(zoe.get(arena))["standings"][0]["points"])
+    ok(zoe.delete(f"{arena}/players/{guest.id}"))
+    for command in ("pause", "resume", "cancel"):
+        ok(zoe.post(f"{arena}/{command}"))
+
+    league = begin("League", game="yinsh", format="round_robin", clock={"days": 3})
+    match_of(league, 1)
+    return {"swiss": swiss, "arena": arena, "round-robin": league}
+
+
+def boards_of(up: Any, cups: dict[str, str]) -> list[str]:
+    rounds = (one for path in cups.values() for one in ok(up.stranger.get(path))["rounds"])
+    return [match_id for one in rounds for match_id in one["matches"]]
+
+
+def standings(tournament: View) -> View:
+    return {field: tournament[field] for field in ("id", "version", "head", "status", "standings", "rounds")}
 
 
 def play_with_nonces(view: View, people: list[Any], actions: int) -> View:

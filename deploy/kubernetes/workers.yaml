@@ -73,3 +73,18 @@ spec:
           image: wye
           args: [serve, worker, --role, archive]
           resources: {requests: {cpu: 100m, memory: 256Mi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: organise, labels: {image: wye}}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: organise}}
+  template:
+    metadata: {labels: {app: organise}}
+    spec:
+      containers:
+        - name: main
+          image: wye
+          args: [serve, worker, --role, organise]
+          resources: {requests: {cpu: 100m, memory: 384Mi}}

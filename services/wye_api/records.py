@@ -60,10 +60,8 @@ def get_record(call: Call, records: RecordService, match_id: str) -> Response:
     Everybody gets the same one. `wye verify` checks it with no server.
     """
     if call.query["format"] == "text":
-        return Response(records.text(match_id), mimetype=TEXT, headers=_saved_as(f"{match_id}.txt"))
-    return Response(
-        pretty(records.record(match_id)), content_type=JSON, headers=_saved_as(f"{match_id}.json")
-    )
+        return Response(records.text(match_id), mimetype=TEXT, headers=saved_as(f"{match_id}.txt"))
+    return Response(pretty(records.record(match_id)), content_type=JSON, headers=saved_as(f"{match_id}.json"))
 
 
 @api.route(
@@ -77,9 +75,9 @@ def list_player_records(call: Call, records: RecordService, player_id: str) -> R
     records.charge_for_download(call.caller)
     search = search_of(call, player_id)
     if call.query["format"] == "csv":
-        return Response(records.results(search), mimetype=CSV, headers=_saved_as(f"{player_id}.csv"))
+        return Response(records.results(search), mimetype=CSV, headers=saved_as(f"{player_id}.csv"))
     lines = (msgspec.json.encode(record) + b"\n" for record in records.records(search))
-    return Response(lines, content_type=JSON_LINES, headers=_saved_as(f"{player_id}.jsonl"))
+    return Response(lines, content_type=JSON_LINES, headers=saved_as(f"{player_id}.jsonl"))
 
 
 @api.route("GET", "/v1/keys", auth="none")
@@ -112,5 +110,5 @@ def delete_import(call: Call, imports: ImportService, match_id: str) -> None:
     imports.delete(call.caller.me.id, match_id)
 
 
-def _saved_as(name: str) -> dict[str, str]:
+def saved_as(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'inline; filename="wye-{name}"'}

@@ -24,8 +24,10 @@ from wye_worker.app import make_celery
 
 _ALIVE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 0.25
-_NICENESS = {"think": 12, "analyse": 19}
-"""On a machine that does everything, people's moves come first, then the AI's, then analysis."""
+_NICENESS = {"organise": 10, "think": 12, "analyse": 19}
+"""Where one machine does all, people's moves come first, then pairings, the AI's moves and analysis."""
+_ORGANISERS = 2
+"""So that one large pairing holds up no other tournament."""
 _ARCHIVE_NICENESS = 5
 
 
@@ -47,7 +49,7 @@ def run(role: str) -> None:
         hostname=f"{role}-{os.getpid()}@{socket.gethostname()}",
         queues=[role],
         pool="prefork" if role in _NICENESS else "solo",
-        concurrency=services[Settings].ai_processes if role == "think" else 1,
+        concurrency={"think": services[Settings].ai_processes, "organise": _ORGANISERS}.get(role, 1),
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

@@ -48,6 +48,11 @@ from wye.storage.pubsub import PubSub
 from wye.storage.rate_limits import RateLimiter
 from wye.storage.store import Store
 from wye.storage.timings import Timings
+from wye.tournaments.service.commands import TournamentCommands
+from wye.tournaments.service.director import Director
+from wye.tournaments.service.queries import TournamentQueries
+from wye.tournaments.service.upkeep import TournamentUpkeep
+from wye.tournaments.store.log import TournamentLog
 
 logger = logging.getLogger(__name__)
 
@@ -95,9 +100,16 @@ def build(
     add(Hosting(store))
     add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))
     add(AdviceService(store, archive, broker, queues, limiter, log, queries))
-    add(RecordService(store, limiter, log, players, history, settings.key_file))
+    records = add(RecordService(store, limiter, log, players, history, settings.key_file))
     add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
+
+    events = add(TournamentLog(store, archive))
+    tournaments = add(TournamentQueries(store, events, players, records, limiter, settings.key_file))
+    add(TournamentCommands(store, events, tournaments, players, ratings, limiter))
+    after = settings.archive_after
+    director = add(Director(store, archive, broker, events, log, executor, match_upkeep, players, after))
+    add(TournamentUpkeep(store, archive, events, director, log, match_upkeep, feed, players))
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
     health = add(HealthService(store, broker, queues))

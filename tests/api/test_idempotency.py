@@ -12,9 +12,11 @@ SECRET = "a long secret"
 BODIES = {
     "act": {"action": "c3", "ply": 0},
     "change_password": {"new_password": SECRET},
+    "correct_result": {"match": "a" * 16, "places": [1, 1], "why": "Agreed"},
     "create_match": {"game": "yote", "seats": [ME, OPEN]},
     "create_ticket": {"game": "yote"},
     "create_token": {"name": "mine"},
+    "create_tournament": {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}},
     "take_name": {"name": "Ann", "password": SECRET},
 }
 KEYED = [endpoint for endpoint in wye_api.endpoints() if endpoint.takes_idempotency_key]

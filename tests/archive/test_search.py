@@ -133,7 +133,7 @@ def test_a_name_in_a_table_of_results_stays_text(make_site, name):
     reply = site.stranger.get(f"/v1/players/{ann.id}/records", format="csv")
     waiting, finished = csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig")))
     assert reply.headers["content-type"].startswith("text/csv")
-    assert (finished["name_1"], finished["name_2"]) == (ann.name, f"'{name}")
+    assert (finished["name_1"], finished["name_2"]) == ('Zoë, the "first";\' =1', f"'{name}")
     assert (finished["place_1"], finished["place_2"], finished["end_reason"]) == ("1", "2", "resignation")
     assert (waiting["name_2"], waiting["status"], waiting["place_1"]) == ("AI level 2", "waiting", "")
 

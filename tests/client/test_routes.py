@@ -84,9 +84,29 @@ def tour(site, ann, bo):
     assert ann.ask_hint(alone).status == ann.ask_analysis(short).status == "pending"
     site.sweep()
     assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete
+    tournaments(site, ann, bo)
     bo.erase_me(PASSWORD)
     assert ann.find_player("Bo") is None
     return view
+
+
+def tournaments(site, ann, bo):
+    cup = ann.create_tournament("Cup", "yote", "swiss", {"days": 1}, rounds=2, check_in=True)
+    assert [one.id for one in (*bo.list_tournaments(status="waiting"), *ann.list_my_tournaments())] == [
+        cup.id
+    ] * 2
+    assert bo.join_tournament(cup).you.rank == 1 and bo.leave_tournament(cup).you is None
+    assert bo.join_tournament(cup).players == 1 and ann.open_check_in(cup).checking_in
+    assert bo.check_in(cup).you.checked_in and ann.join_tournament(cup).you.checked_in
+    assert ann.start_tournament(cup).status == "playing"
+    site.organise()
+    assert ann.pause_tournament(cup).paused and not ann.resume_tournament(cup).paused
+    match = bo.get_match(bo.get_tournament(cup, top=0).you.match)
+    assert ann.correct_result(cup, match, [1, 1], "Agreed").rounds[0].boards[0].seats[1].points == 0.5
+    assert ann.remove_from_tournament(cup, bo.get_me().id).standings[1].status == "removed"
+    assert ann.cancel_tournament(cup, "Rain").over and "Ann" in ann.get_tournament_results(cup)
+    own, played = map(json.loads, ann.list_tournament_records(cup))
+    assert (own["head"], played["match"]) == (json.loads(ann.get_tournament_record(cup))["head"], match.id)
 
 
 @pytest.mark.parametrize("endpoint", FOR_PROGRAMS, ids=lambda endpoint: endpoint.name)
@@ -112,7 +132,7 @@ def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(si
     view = tour(site, ann, bo)
     kinds = [event["type"] for event in ann.list_events(view)]
     assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
-    assert len(list(site.worker.log.match_ids())) == 6
+    assert len(list(site.worker.log.match_ids())) == 7
 
 
 def test_fields_that_a_later_server_adds_are_skipped(site, connect):
@@ -143,7 +163,12 @@ def test_values_and_messages_that_a_later_server_adds_are_passed_on_or_skipped(c
 
 def test_the_replies_have_the_fields_that_the_server_describes():
     described = openapi_document()["components"]["schemas"]
-    renamed = {"Seat": "SeatView", "Clocks": "ClocksView", "View": "MatchMessage"}
+    renamed = {
+        "Seat": "SeatView",
+        "Clocks": "ClocksView",
+        "View": "MatchMessage",
+        "Tournament": "TournamentView",
+    }
     kinds = [
         kind for kind in vars(replies).values() if inspect.isclass(kind) and issubclass(kind, replies.Reply)
     ]

@@ -24,6 +24,7 @@ from wye_api.server import document as openapi_document
 LONG = int(os.environ.get("WYE_TEST_EXAMPLES", 0))
 PASSWORD = "a long secret"
 GAME_FILE = b"Game: yote\nSeat 0: Awa\nc3 d3 resign\n"
+CUP = {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}}
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -61,6 +62,9 @@ class Club:
             ok(self.ann.post("/v1/imports", content=GAME_FILE)),
         ]
         ok(self.ann.command(self.over, "analysis"))
+        self.cup = self.tournament("start")
+        rounds = eventually(lambda: ok(self.ann.get(f"/v1/tournaments/{self.cup}"))["rounds"])
+        [self.board] = rounds[0]["matches"]
         if LONG:  # On a busy machine an analysis gets next to no CPU.
             eventually(lambda: ok(self.ann.get(f"/v1/matches/{self.over['id']}/analysis"))["analysis"], 900)
 
@@ -70,10 +74,18 @@ class Club:
     def name(self):
         return f"Player {self.rng.getrandbits(48):x}"
 
+    def tournament(self, command, **terms):
+        """The id of a new one, which Ann and Bo have joined and to which Ann has given this command."""
+        made = ok(self.ann.post("/v1/tournaments", CUP | terms))["id"]
+        for person, step in ((self.ann, "join"), (self.bo, "join"), (self.ann, command)):
+            ok(person.post(f"/v1/tournaments/{made}/{step}"))
+        return made
+
     def fitting(self, route):
         """Who could ask this now, with what in the path, and what in the body or query."""
         who, fields = self.ann, {}
         path = {"match_id": self._match_for(route)["id"], "player_id": who.id, "game": "yinsh"}
+        path["tournament_id"] = self.cup
         match route:
             case "sign_out" | "erase_me" | "become_bot":
                 who = self.server.person()
@@ -103,6 +115,14 @@ class Club:
                 fields = {"action": "c3", "ply": 0}
             case "try_lesson":
                 fields = {"action": "e5"}
+            case "create_tournament":
+                fields = CUP
+            case "correct_result":
+                fields = {"match": self.board, "places": [1, 1], "why": "Agreed"}
+            case "join_tournament" | "leave_tournament" | "remove_from_tournament" | "cancel_tournament":
+                path["tournament_id"] = self.tournament("join")
+            case "check_in" | "open_check_in":
+                path["tournament_id"] = self.tournament("open-check-in", check_in=True)
         return who, path, fields
 
     def _match_for(self, route):

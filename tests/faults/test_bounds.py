@@ -10,6 +10,7 @@ from tests.faults.tour import take_the_tour
 from tests.support.people import ME, OPEN, ai, ok, start
 from tests.support.processes import StoreServer
 from tests.support.site import Site, fake_redis
+from tests.tournaments.cup import Cup
 from wye.lobby.store import KEPT_MS
 
 LASTING = {
@@ -21,6 +22,7 @@ LASTING = {
     "wye:{p*}:analysis:*",
     "wye:{p*}:to-archive",
     *(f"wye:{{pool:*}}:{table}" for table in ("events", "standings", "facts", "board")),
+    *(f"wye:{{tournaments}}:{name}" for name in ("*:events", "summaries", "list:*", "due")),
 }
 """Primary data, and the indexes over it."""
 BOUNDED = {
@@ -36,7 +38,8 @@ BOUNDED = {
 
 def kind_of(key):
     key = re.sub(r"\{(pool:|p(?=\d)|u|n)[^}]*\}", r"{\1*}", key.decode())
-    return re.sub(r":(log|analysis|finished):.*", r":\1:*", key)
+    key = re.sub(r":[a-z2-7]{16}:events", ":*:events", key)
+    return re.sub(r":(log|analysis|finished|list):.*", r":\1:*", key)
 
 
 def size_of(store, key):
@@ -98,6 +101,7 @@ def test_a_query_reads_no_more_when_there_are_more_matches(quiet_site):
     ann, bo, crowd = site.people(3)
     parts = {"match_id": start("yote", ann, bo)["id"], "player_id": ann.id, "game": "yote"}
     parts["ticket_id"] = ok(ann.post("/v1/tickets", {"game": "yote"}))["id"]
+    parts["tournament_id"] = Cup(site, people=[ann, bo]).start().id
     queries = [
         one.path for one in wye_api.endpoints() if one.method == "GET" and not one.path.endswith("stream")
     ]

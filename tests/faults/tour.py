@@ -37,5 +37,17 @@ def take_the_tour(site):
     site.sweep()
     assert ok(ann.get(f"/v1/matches/{lesson['id']}/hint"))["action"] in ann.view(lesson)["legal_actions"]
     assert ok(bo.get(f"/v1/matches/{rated['id']}/analysis"))["analysis"]["decisions"]
+
+    terms = {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}}
+    cup = f"/v1/tournaments/{ok(ann.post('/v1/tournaments', terms))['id']}"
+    for person, command in ((ann, "join"), (bo, "join"), (ann, "start")):
+        ok(person.post(f"{cup}/{command}"))
+    site.organise()
+    bo.resign({"id": ok(bo.get(cup))["you"]["match"]})
+    site.organise()
+    assert (
+        ok(bo.get("/v1/tournaments", status="finished"))["tournaments"]
+        and bo.get(f"{cup}/records").is_success
+    )
     assert site.stranger.get("/metrics").is_success
     return people, rated

@@ -15,6 +15,7 @@ from tests.support.site import Site, files_in
 from wye.records import importers
 from wye.records.verify import verify
 from wye.storage.connection import connect
+from wye.tournaments.records import verify as tournaments
 from wye_cli import valkey
 
 HERE = Path(__file__).parent
@@ -65,6 +66,17 @@ def test_each_record_verifies_and_replays_to_the_same_position(release):
     assert kinds >= {"rolled", "dealt", "credited", "ruled", "draw_declined", "forfeited"}
 
 
+@pytest.mark.parametrize("file", sorted(HERE.glob("*/tournaments/*.json")), ids=lambda path: path.stem)
+def test_each_tournament_verifies_against_its_matches(file):
+    release = file.parents[1]
+    verdict, evidence = tournaments.verify(load(file), published(release)), tournaments.Evidence()
+    for path in release.glob("records/tournament-*.json"):
+        evidence.add(verify(load(path)))
+    evidence.check(verdict)
+    assert verdict.record.head == load(release / "expected.json")["tournaments"][file.stem]["head"]
+    assert not any("not given" in line for line in verdict.unproved)
+
+
 @each_release
 def test_a_verifier_written_from_the_docs_agrees(release):
     records = [load(path) for path in release.glob("records/*.json")]
@@ -88,6 +100,8 @@ def test_the_data_folder_opens_passes_the_audit_and_plays_on(release, tmp_path):
         for _ in ("as it was stored", "once all that is over has been archived"):
             for view in expected["matches"].values():
                 assert kept(view, site.stranger.view(view)) == view
+            for view in expected.get("tournaments", {}).values():
+                assert kept(view, ok(site.stranger.get(f"/v1/tournaments/{view['id']}"))) == view
             site.worker.archiver.queue_earlier_matches()
             site.archive(move=False)
         assert ok(site.stranger.get("/v1/keys")) == load(release / "keys.json")

@@ -41,6 +41,13 @@ def test_the_page_on_bots(up, tmp_path):
     assert ok(up.stranger.get("/v1/players", name="Voter"))["players"][0]["bot"]
 
 
+@pytest.mark.slow
+def test_the_page_on_tournaments(up, tmp_path):
+    need("curl")
+    said = follow("docs/tournaments.md", tmp_path, up.url)
+    assert said.count("The tournament is over: rank") == 2 and "All 1 counted results agree" in said
+
+
 def test_a_fourth_game_needs_no_change_to_any_service(tmp_path, monkeypatch):
     page = "docs/adding-a-game.md"
     shutil.copytree(ROOT / "shared/wye", tmp_path / "shared/wye")

@@ -38,7 +38,7 @@ from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
 from wye_worker import jobs, tasks
-from wye_worker.tasks import advice, archive, engines, feed, lobby, matches
+from wye_worker.tasks import advice, archive, engines, feed, lobby, matches, tournaments
 
 TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
 
@@ -177,6 +177,13 @@ class Site:
     def pair(self):
         for match_ids in self.worker.lobby.pair():
             self.send(lobby.seat, match_ids)
+        self.work()
+
+    def organise(self):
+        """Run the workers until no tournament can go further."""
+        for _ in range(4):
+            self.work()
+            self.run_loop(tournaments.sweep_tournaments)
         self.work()
 
     def live(self, ms, *, without=None):

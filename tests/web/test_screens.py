@@ -108,6 +108,7 @@ def test_every_screen_fits_and_axe_finds_nothing_serious(visit, rated, size, sch
         f"player/{person.id}": ".rating-chart",
         "leaders": ".ranking",
         "rules/yote": ".b-rules",
+        "tournaments": ".paged",
         "account": "[data-token]",
         "import": "form",
         f"history?player={person.id}&result=won": ".finder .rows",

@@ -42,6 +42,15 @@ def _queues(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list
         raise click.BadParameter(f"{mistake}.") from None
 
 
+def _tournament(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    from wye.core import ids
+
+    found = re.fullmatch(rf"(?:.*/tournaments?/)?({ids.PATTERN})(?:/.*)?", (text or "").strip().lower())
+    if text is not None and not found:
+        raise click.BadParameter("give a tournament's id, which has 16 letters and digits, or its link.")
+    return found[1] if found else None
+
+
 @click.command("bot")
 @click.argument("function", required=False, metavar="[FILE.py[:NAME] | MODULE[:NAME]]")
 @click.option("--engine", metavar="COMMAND", help="A program that speaks the engine protocol, instead.")
@@ -55,6 +64,9 @@ def _queues(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list
     callback=_queues,
     metavar="GAME[:OPTIONS]",
     help="Ask to be paired, with a preset or options as in yspahan:long,players=3. May be repeated.",
+)
+@click.option(
+    "--tournament", callback=_tournament, metavar="ID", help="Join this tournament, play it out, and stop."
 )
 @click.option("--clock", callback=_clock, metavar="300+3|3d", help="For the queues.  [default: none]")
 @click.option("--rated", is_flag=True, help="For the queues. It takes an account.")
@@ -94,6 +106,7 @@ def command(
     name: str | None,
     club_code: str | None,
     queues: list[dict[str, Any]],
+    tournament: str | None,
     clock: dict[str, int] | None,
     rated: bool,
     ai_after: int | None,
@@ -107,12 +120,14 @@ def command(
     """Play on a server with a Python function from a view to an action, or with an engine.
 
     The function is `choose`, unless NAME is given. The bot plays as --name, else as WYE_TOKEN, else as a new
-    guest. It accepts invitations, and carries on when the server comes back from an outage.
+    guest. It accepts invitations, in a tournament only to a --game, and carries on when the server comes back
+    from an outage.
 
     \b
     Examples:
       wye bot greedy.py --queue yspahan:players=3 --ai-after 5 --matches 10
       wye bot --engine 'wye engine' --level 5 --name Rook --queue yinsh --clock 300+3 --rated
+      wye bot greedy.py --name Rook --tournament kq3vj7m2xw5tp4ad
     """
     from wye.ai.outside import EngineError
     from wye.client import Client, ClientError, run_bot
@@ -123,6 +138,8 @@ def command(
         raise click.UsageError("Give either a Python file or module, or --engine.")
     if not queues and (clock or rated or ai_after is not None):
         raise click.UsageError("--clock, --rated and --ai-after are for a --queue.")
+    if tournament and (queues or matches):
+        raise click.UsageError("A --tournament decides the matches, so leave out --queue and --matches.")
     if math.isnan(seconds):
         raise click.UsageError("--seconds takes a number.")
     if level and engine is None:
@@ -146,10 +163,11 @@ def command(
                 client,
                 choose,
                 queue=[{**terms, "clock": clock, "rated": rated, "ai_after": ai_after} for terms in queues],
-                accept=lambda view: view.game in wanted,
+                accept=lambda view: view.game in wanted and bool(games or not tournament),
                 at_once=at_once,
                 matches=matches,
                 threads=threads,
+                tournament=tournament,
             )
         except (ClientError, UnicodeError) as error:
             raise click.ClickException(str(error)) from None

@@ -57,7 +57,8 @@ def worker(roles: tuple[str, ...]) -> None:
     """Run Celery workers.
 
     `project` writes the views, `tend` pairs players and sweeps up what is overdue, `think` plays the AI
-    seats, `analyse` reviews finished matches, and `archive` moves them to the archive.
+    seats, `analyse` reviews finished matches, `archive` moves them to the archive, and `organise` runs
+    tournaments.
 
     \b
     Example:

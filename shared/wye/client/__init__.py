@@ -2,7 +2,7 @@
 
 from wye.client.client import Client
 from wye.client.errors import BrokenHistory, ClientError, Refused, Unreachable
-from wye.client.replies import Ticket, View
+from wye.client.replies import Ticket, Tournament, View
 from wye.client.runner import run_bot
 from wye.client.sampling import sample_state
 
@@ -12,6 +12,7 @@ __all__ = [
     "ClientError",
     "Refused",
     "Ticket",
+    "Tournament",
     "Unreachable",
     "View",
     "run_bot",

@@ -44,6 +44,10 @@ class BotState:
     def close(self) -> None:
         self._closed.set()
 
+    def rest(self, seconds: float) -> None:
+        """Sleep, but no longer than the bot runs."""
+        self._closed.wait(seconds)
+
     def note(self, news: View | Ticket, instead_of: View | None = None) -> None:
         """Take in a view or a ticket. Views come in any order, and the latest counts.
 

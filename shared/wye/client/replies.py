@@ -83,6 +83,7 @@ class View(Reply, frozen=True):
     takeback_agreed: tuple[int, ...] = ()
     can_take_back: bool = False
     void: bool = False
+    tournament: str | None = None
 
     @property
     def over(self) -> bool:
@@ -102,6 +103,92 @@ class Ticket(Reply, frozen=True):
     bots: bool
     ai_after: int | None
     created_at: int
+
+
+class TournamentSummary(Reply, frozen=True):
+    id: str
+    name: str
+    game: str
+    options: Options
+    format: str
+    clock: Clock
+    rated: bool
+    private: bool
+    open_to: str
+    check_in: bool
+    double: bool
+    minutes: int | None
+    first_move_seconds: int
+    pause_seconds: int
+    organiser: str
+    status: str
+    paused: bool
+    checking_in: bool
+    players: int
+    max_players: int
+    round: int
+    total_rounds: int | None
+    starts_at: int | None
+    next_round_at: int | None
+    ends_at: int | None
+    cancel_detail: str | None
+    created_at: int
+    version: int
+    head: str
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+
+class TournamentStanding(Reply, frozen=True):
+    player: str
+    name: str | None
+    bot: bool
+    rank: int
+    points: float
+    buchholz: float
+    sonneborn_berger: float
+    played: int
+    rating: int
+    status: str
+    checked_in: bool
+    match: str | None
+
+
+class BoardSeat(Reply, frozen=True):
+    player: str
+    name: str | None
+    place: int | None
+    points: float | None
+    no_show: bool
+
+
+class TournamentBoard(Reply, frozen=True):
+    match: str
+    status: str
+    seats: list[BoardSeat]
+    correction: str | None
+
+
+class TournamentRound(Reply, frozen=True):
+    number: int
+    matches: list[str]
+    byes: list[str]
+    boards: list[TournamentBoard]
+    method: str
+    repeats: int
+    note: str | None
+
+
+class Tournament(TournamentSummary, frozen=True):
+    """A tournament with its standings and rounds."""
+
+    organiser_name: str | None
+    standings: list[TournamentStanding]
+    rounds: list[TournamentRound]
+    you: TournamentStanding | None
+    cannot_join: str | None
 
 
 class Totals(Reply, frozen=True):

@@ -8,6 +8,7 @@ from typing import Any
 
 from wye.client.bot_state import BotState, has_ended
 from wye.client.client import Client
+from wye.client.entry import Entry
 from wye.client.lobby import Lobby
 from wye.client.replies import View
 from wye.client.turns import Turns
@@ -29,6 +30,7 @@ def run_bot(
     matches: int | None = None,
     threads: int = 1,
     stop: threading.Event | None = None,
+    tournament: str | None = None,
 ) -> None:
     """Play every match of the client's player with `choose`, through any outage.
 
@@ -37,32 +39,42 @@ def run_bot(
     - `on_end` gets the last view of each match.
     - No new match is taken while `at_once` are in play.
     - `threads` is how many calls of `choose` may run at the same time.
+    - `tournament` is the id of one to join. Its matches are played whatever `at_once` says.
 
-    It returns once `matches` are finished or `stop` is set. It raises `Refused` for a bad token or queue.
+    It returns once `matches` are finished, its part in the `tournament` is over, or `stop` is set. It raises
+    `Refused` for a bad token or queue, or a tournament that it cannot join.
     """
     for name, count in {"at_once": at_once, "matches": matches, "threads": threads}.items():
         if count is not None and count < 1:
             raise ValueError(f"{name} must be 1 or more, not {count}")
     if not all(isinstance(terms, Mapping) and "game" in terms for terms in queue):
         raise ValueError('queue is a list like [{"game": NAME, "rated": True}]')
+    if tournament and (queue or matches):
+        raise ValueError("a tournament decides the matches, so it goes with neither queue nor matches")
     me = client.get_me()
     if not me.bot:
         log.warning("%s is not marked as a bot, so people cannot choose to avoid it.", me.name)
     state = BotState(me.id)
     turns = Turns(client, state, choose, threads)
     lobby = Lobby(client, state, queue, accept, at_once, matches or math.inf)
+    entry = Entry(client, state, tournament) if tournament else None
     try:
         lobby.take_stock()
         log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
         state.start(lambda: _listen(client, state))
+        if entry:
+            entry.join()
         while not (stop and stop.is_set()):
             state.wait(_LOOK_SECONDS)
-            done = lobby.done
+            outcome = entry.outcome if entry else None
+            done = lobby.done or (outcome and not any(view.status == "playing" for view in state.views()))
             for view in state.take_news():
                 log.info("%s %s: %s.", view.game, view.id, _report(view))
                 if on_end and has_ended(view):
                     on_end(view)
             if done:
+                if outcome:
+                    log.info("%s", outcome)
                 return
             turns.start()
             lobby.start()

@@ -42,6 +42,10 @@ class Feature:
         """Put some of what `archived_keys` gave back into the archive. It can be repeated."""
         raise NotImplementedError
 
+    def broken_logs(self) -> Iterable[Finding]:
+        """Report logs of its own that are damaged, so that a backup with one replaces no sound backup."""
+        return ()
+
     def audit(self) -> Iterable[Finding]:
         """Report where its data differs from its source, and change nothing."""
         return ()

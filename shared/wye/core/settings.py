@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-ROLES = ("project", "tend", "think", "analyse", "archive")
+ROLES = ("project", "tend", "think", "analyse", "archive", "organise")
 """The kinds of worker. Each has a queue of the same name."""
 
 _SWITCH = {"on": "true", "yes": "true", "off": "false", "no": "false"}

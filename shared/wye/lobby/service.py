@@ -156,8 +156,9 @@ class LobbyService(FeedConsumer):
         return self.tickets.ledger.rebuild()
 
     def _superseded_by(self, match: Match) -> list[Ticket]:
-        # A match with no creator came from a pairing, which has cancelled its players' other tickets.
-        if not (match.status == "playing" and match.setup.creator and lifecycle.has_live_clock(match)):
+        # The lobby's own pairing has cancelled its players' other tickets.
+        from_elsewhere = match.setup.creator or match.tournament
+        if not (match.status == "playing" and from_elsewhere and lifecycle.has_live_clock(match)):
             return []
         tickets = (ticket for player in match.players for ticket in self.tickets.held_by(player))
         began = match.started_at or 0

@@ -44,7 +44,7 @@ class BackupService(Feature):
     def save(
         self, file: IO[bytes], signing_keys: bytes, progress: Progress = iter
     ) -> tuple[int, list[Finding]]:
-        """Write a backup while play goes on. Returns the number of matches in it, and the broken ones."""
+        """Write a backup while play goes on. Returns the number of matches in it, and the broken logs."""
         self.require_complete()
         heartbeats = self._heartbeat.save()
         header = Header(LAYOUT, self._store.now(), heartbeats, signing_keys)
@@ -53,7 +53,9 @@ class BackupService(Feature):
             count += 1
             if isinstance(fault := examine(self._log, match_id), str):
                 broken.append(Finding(f"match {match_id}", fault))
-        return count, broken
+        return count, broken + [
+            one for feature in self._services.all(Feature) for one in feature.broken_logs()
+        ]
 
     def require_complete(self) -> None:
         """Refuse a store that holds only part of a backup."""

@@ -13,7 +13,7 @@ from wye.matches.model.match import Match, Step
 from wye.players.model import Player
 from wye.records.keys import Hex32, Key
 
-Format = Literal["wye-record-1", "wye-record-2"]
+Format = Literal["wye-record-1", "wye-record-2", "wye-record-3"]
 FORMATS: dict[int, Format] = dict(enumerate(get_args(Format), 1))
 """By the `format` of the first event."""
 

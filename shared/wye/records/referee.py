@@ -37,7 +37,7 @@ class Timed(NamedTuple):
     event: ev.Event
 
 
-class _Objection(Exception):
+class _Objection(ValueError):
     """What is wrong with the event in hand."""
 
 
@@ -122,6 +122,7 @@ class Referee:
                 private=event.private,
                 rematch_of=event.rematch_of,
                 takebacks=event.takebacks,
+                fixture=event.fixture,
             )
         assert isinstance(created, ev.Created)
         _compare(event, replace(created, rules=event.rules, commitment=event.commitment, secret=None), None)
@@ -257,9 +258,15 @@ def _check_setup(created: ev.Created, seats: int) -> None:
     ids = [created.match, created.creator, created.rematch_of, *(seat.player for seat in created.seats)]
     if not all(one is None or is_id(one) for one in ids) or not _HASH.fullmatch(created.commitment):
         raise _Objection("an id or the commitment is malformed")
+    if created.fixture and not (is_id(created.fixture.tournament) and created.fixture.first_move > 0):
+        raise _Objection("a fixture has a tournament's id, and some time for a first move")
     if len(created.seats) != seats:
         raise _Objection(f"these options make {seats} seats, not {len(created.seats)}")
-    match created.clock:
+    check_clock(created.clock)
+
+
+def check_clock(clock: ev.Clock | None) -> None:
+    match clock:
         case None:
             pass
         case ev.Clock(initial=None, increment=None, days=int(days)) if days > 0:

@@ -10,6 +10,8 @@ from wye.records.reading import Incomplete, Unreadable
 
 _GAP = re.compile(r"(?:[\s\ufeff]++|\xef\xbb\xbf)*+")
 """What may lie between records. Joining files leaves their BOMs there."""
+_TOURNAMENT = re.compile(r'"format"\s*:\s*"wye-tournament-')
+_MAX_TOURNAMENT_BYTES = 64 << 20
 
 
 def records(blocks: Iterator[bytes]) -> Iterator[Any]:
@@ -76,8 +78,10 @@ class _Window:
                 return value
 
     def _check_size(self, end: int) -> None:
-        if end - self._at > reading.MAX_BYTES:
-            raise TooLarge("file_too_large", f"line {self.line}: the record is larger than 5 MB")
+        is_tournament = _TOURNAMENT.search(self._text, self._at, min(end, self._at + reading.MAX_BYTES))
+        limit = _MAX_TOURNAMENT_BYTES if is_tournament else reading.MAX_BYTES
+        if end - self._at > limit:
+            raise TooLarge("file_too_large", f"line {self.line}: the record is larger than {limit >> 20} MB")
 
     def _advance(self, to: int) -> None:
         self.line += self._text.count("\n", self._at, to)

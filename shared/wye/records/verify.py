@@ -14,7 +14,18 @@ from wye.records.export import FORMATS, Record
 from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.referee import Referee, Timed, Unsound
 
-__all__ = ["Unsound", "Verdict", "check_heads", "is_record", "missing_head", "verify"]
+__all__ = [
+    "Unsound",
+    "Verdict",
+    "check_heads",
+    "check_signature",
+    "explain_signature",
+    "is_record",
+    "missing_head",
+    "printable",
+    "unchain",
+    "verify",
+]
 
 _FORMAT_NAME = re.compile("wye-record-[0-9]{1,4}")
 _FRAME = ("version", "at", "hash")
@@ -46,8 +57,8 @@ def verify(document: Any, trusted: Collection[str] = (), heads: Collection[str] 
     if document["format"] not in FORMATS.values():
         raise Unreadable(f"the format {document['format']} needs a newer Wye")
     # Events before a break in the chain are judged too, since one of them may be the first bad one.
-    log, broken = _unchain(document["events"])
-    referee = Referee(log)
+    log, broken = unchain(document["events"], ev.Event)
+    referee = Referee(list(map(Timed._make, log)))
     referee.follow()
     if broken:
         raise broken
@@ -74,23 +85,23 @@ def missing_head(head: str) -> Unsound:
     )
 
 
-def _unchain(events: list[Any]) -> tuple[list[Timed], Unsound | None]:
+def unchain(events: list[Any], kinds: Any) -> tuple[list[tuple[int, Any]], Unsound | None]:
     """Return the events up to the first that is malformed or breaks the chain, and what is wrong there."""
-    log: list[Timed] = []
+    log: list[tuple[int, Any]] = []
     head = chain.GENESIS
     for version, fields in enumerate(events, 1):
         try:
-            timed = _parse(fields, version)
+            timed = _parse(fields, version, kinds)
             head = chain.link(head, fields)
             if fields["hash"] != head:
                 raise ValueError("its hash does not follow from its contents and the event before it")
         except ValueError as error:
-            return log, Unsound(_printable(error), version)
+            return log, Unsound(printable(error), version)
         log.append(timed)
     return log, None
 
 
-def _parse(fields: Any, version: int) -> Timed:
+def _parse(fields: Any, version: int, kinds: Any) -> tuple[int, Any]:
     if not isinstance(fields, dict) or not all(name in fields for name in _FRAME):
         raise ValueError("an event is an object with a `version`, an `at` and a `hash`")
     if type(fields["version"]) is not int or fields["version"] != version:
@@ -101,12 +112,12 @@ def _parse(fields: Any, version: int) -> Timed:
     if type(at) is not int or at < 0 or not _is_exact(fields):
         raise ValueError("times and other numbers are whole and below 2^53")
     try:
-        event: ev.Event = msgspec.convert(body, ev.Event)
+        event = msgspec.convert(body, kinds)
     except msgspec.ValidationError as error:
         raise ValueError(f"it is malformed: {error}") from None
     if chain.canonical(msgspec.to_builtins(event)) != chain.canonical(body):
         raise ValueError("it spells out a field that the server leaves out")
-    return Timed(at, event)
+    return at, event
 
 
 def _is_exact(value: Any) -> bool:
@@ -120,7 +131,7 @@ def _check_summary(document: dict[str, Any], match: Match) -> Record:
         record = msgspec.convert(document, Record)
         record.signed_bytes()
     except (msgspec.ValidationError, ValueError) as error:
-        raise Unsound(f"the summary is malformed: {_printable(error)}") from None
+        raise Unsound(f"the summary is malformed: {printable(error)}") from None
     if record.count != match.version:
         cause = "it is missing" if record.count > match.version else "it was added"
         first = min(record.count, match.version) + 1
@@ -153,12 +164,25 @@ def _check_signature(record: Record, trusted: Collection[str]) -> None:
         # `wye import` has no key to sign with.
         if trusted or not record.imported or not blank:
             raise Unsound("the record is not signed")
-    elif not keys.has_signed(record.public_key, record.signature, record.signed_bytes()):
+    else:
+        check_signature(record.public_key, record.signature, record.signed_bytes(), trusted)
+
+
+def check_signature(public_key: str, signature: str, message: bytes, trusted: Collection[str]) -> None:
+    if not keys.has_signed(public_key, signature, message):
         raise Unsound(
             "the signature does not fit, so the summary or the events were changed after the export"
         )
-    elif trusted and record.public_key not in trusted:
-        raise Unsound(f"the signature is by the key {record.public_key}, which is not the one given")
+    if trusted and public_key not in trusted:
+        raise Unsound(f"the signature is by the key {public_key}, which is not the one given")
+
+
+def explain_signature(public_key: str, key_given: bool, proved: list[str], unproved: list[str]) -> None:
+    if key_given:
+        proved.append(f"The signature is by the key that you gave, id {keys.key_id(public_key)}.")
+    else:
+        proved.append(f"The signature fits the key in the record, id {keys.key_id(public_key)}.")
+        unproved.append("Whose key that is: no --key was given. A server lists its keys at /v1/keys.")
 
 
 def _explain(verdict: Verdict, key_given: bool, heads: Collection[str]) -> None:
@@ -176,11 +200,8 @@ def _explain(verdict: Verdict, key_given: bool, heads: Collection[str]) -> None:
     _explain_chance(verdict)
     if record.public_key is None:
         unproved.append("Who made the record: it is not signed.")
-    elif key_given:
-        proved.append(f"The signature is by the key that you gave, id {keys.key_id(record.public_key)}.")
     else:
-        proved.append(f"The signature fits the key in the record, id {keys.key_id(record.public_key)}.")
-        unproved.append("Whose key that is: no --key was given. A server lists its keys at /v1/keys.")
+        explain_signature(record.public_key, key_given, proved, unproved)
     if heads:
         last = max(verdict.version_of(head) or 0 for head in heads)
         proved.append(
@@ -209,6 +230,6 @@ def _explain_chance(verdict: Verdict) -> None:
         unproved.append("That the operator, who knows the secret, neither played nor helped a player.")
 
 
-def _printable(error: Exception) -> str:
+def printable(message: object) -> str:
     """Shorten a message and drop its control characters, since it can quote the file to a terminal."""
-    return "".join(filter(str.isprintable, str(error)[:200]))
+    return "".join(filter(str.isprintable, str(message)[:200]))

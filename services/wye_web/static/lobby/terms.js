@@ -18,19 +18,19 @@ const CLOCKS = {
 };
 const FIRST_MOVE = "Each first move must come within 30 seconds.";
 
-/** @param {Clock | null} clock */
-function clockHelp(clock) {
+/** @param {Clock | null} clock @param {string} firstMove */
+function clockHelp(clock, firstMove) {
   if (!clock) return "Take as long as you like.";
   if (clock.days) return `Up to ${many(clock.days, "day")} for each turn. You can close the page between turns.`;
-  return `${span(clock.initial ?? 0)} each, and ${span(clock.increment ?? 0)} more after each turn. ${FIRST_MOVE}`;
+  return `${span(clock.initial ?? 0)} each, and ${span(clock.increment ?? 0)} more after each turn. ${firstMove}`;
 }
 
 /** @param {Record<string, string>} last The form's values last time. */
-export function clockFields(last) {
+export function clockFields(last, firstMove = FIRST_MOVE) {
   const choices = Object.entries(CLOCKS).map(([value, clock]) => ({
     value,
     label: clock?.days ? many(clock.days, "day") : clock ? clockName(clock) : "None",
-    help: clockHelp(clock),
+    help: clockHelp(clock, firstMove),
   }));
   const number = (/** @type {string} */ name, /** @type {number[]} */ [min, max, usual]) =>
     input(name, { type: "number", required: true, min, max, value: last[name] ?? usual });
@@ -40,7 +40,7 @@ export function clockFields(last) {
     field("Minutes each", number("minutes", [1, 1440, 15])),
     field("Seconds added a turn", number("increment", [0, 3600, 10])),
   );
-  const own = { value: "other", label: "Other", help: FIRST_MOVE };
+  const own = { value: "other", label: "Other", help: firstMove };
   const both = html("div", {}, choose("clock", "Clock", [...choices, own], last.clock), other);
   const update = () => {
     other.hidden = other.disabled = !both.querySelector("[value=other]:checked");

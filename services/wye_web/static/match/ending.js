@@ -72,10 +72,12 @@ export function ending({ view, signal }, table) {
     location.hash = `#/match/${(await post(`matches/${view.id}/rematch`, {}, { signal })).id}`;
   };
   const decline = () => post(`matches/${offered()?.id}/leave`, {}, { signal });
-  const played = view.you !== null && view.seats.every(({ kind }) => kind === "player" || kind === "ai");
+  const played =
+    view.you !== null && !view.tournament && view.seats.every(({ kind }) => kind === "player" || kind === "ai");
   const asked = offer && invitesMe(offer);
   const look = /** @type {const} */ ({ kind: "primary", icon: "again" });
   const buttons = [
+    view.tournament && linkButton("Back to the tournament", `#/tournament/${view.tournament}`, { kind: "primary" }),
     offer && !asked
       ? linkButton("Go to the rematch", `#/match/${offer.id}`, look)
       : played && button(asked ? "Accept the rematch" : "Rematch", rematch, look),

@@ -10,7 +10,12 @@ import { timeLeft } from "../ui/words.js";
 /** @import { Event } from "../net/types.js" */
 
 /** @type {Record<string, string>} */
-export const FORFEITS = { resignation: "resigned", timeout: "ran out of time", idle: "stayed away for 30 days" };
+export const FORFEITS = {
+  resignation: "resigned",
+  timeout: "ran out of time",
+  idle: "stayed away for 30 days",
+  no_show: "did not come",
+};
 /** @type {Record<string, string>} */
 const RULINGS = {
   add_time: "added time",

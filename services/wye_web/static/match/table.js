@@ -123,7 +123,9 @@ export class Table {
       const sheet = await (await rulesOf(name)).rules(this.view.options, this.view.rules);
       if (!this.signal.aborted) openDialog(`How to play ${title}`, sheet, "reading");
     };
-    const about = html("div", {}, html("h1", {}, prefix + title), html("small", {}, termsLine(this.view)));
+    const { tournament } = this.view;
+    const within = tournament && [html("a", { href: `#/tournament/${tournament}` }, "Tournament"), " · "];
+    const about = html("div", {}, html("h1", {}, prefix + title), html("small", {}, within, termsLine(this.view)));
     return html("div", "heading", about, more, button("Rules", rules, { kind: "quiet", icon: "book" }));
   }
 

@@ -41,6 +41,7 @@
  * @property {boolean} imported
  * @property {string | null} creator
  * @property {string | null} rematch_of
+ * @property {string | null} tournament
  * @property {number} updated_at
  */
 

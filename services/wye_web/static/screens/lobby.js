@@ -90,7 +90,12 @@ export async function open({ signal, show }) {
       "div",
       "welcome",
       html("h1", {}, "Pick a game"),
-      html("p", {}, "No sign-up needed. The board shows you what you can do."),
+      html(
+        "p",
+        {},
+        "No sign-up needed. The board shows you what you can do. ",
+        html("a", { href: "#/tournaments" }, "Play in a tournament"),
+      ),
     ),
     yours,
     html("div", "games", await Promise.all(games.map(card))),

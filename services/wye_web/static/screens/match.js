@@ -153,10 +153,10 @@ class Match {
 
   #tick() {
     this.table.seats.tick();
-    const { clocks, you } = this.feed.view;
+    const { clocks, you, tournament } = this.feed.view;
     const left = firstMoveLeft(clocks);
     const who = clocks?.running === you ? "Make your first move" : "The first move must come";
-    const words = left && `${who} within ${left}, or the match is called off.`;
+    const words = left && `${who} within ${left}, or the match is ${tournament ? "forfeited" : "called off"}.`;
     if (this.countdown.textContent !== words)
       steadily([this.buttons], () => this.countdown.replaceChildren(...(words ? [words] : [])));
   }

@@ -49,19 +49,27 @@ function summons(view, before, replied) {
   return before?.status !== "playing" ? `Your match of ${title} has begun` : "";
 }
 
-/** @param {string} words @param {View} view */
-function notify(words, view) {
+/** @param {string} words @param {string} address @param {string} body */
+export function notify(words, address, body) {
   if (!settings.notify || window.Notification?.permission !== "granted") return;
   try {
-    const note = new Notification(words, { tag: view.id, body: view.seats.map(seatName).join(" · ") });
+    const note = new Notification(words, { tag: address, body });
     note.onclick = () => {
-      location.hash = `#/match/${view.id}`;
+      location.hash = address;
       focus();
       note.close();
     };
   } catch {
     // Phones allow one only from a service worker. The title and the sound remain.
   }
+}
+
+/** Opens a match that the player was paired into, unless a clock runs in the one on screen. @param {string} id */
+export function goToPairing(id) {
+  const playing = myMatches.get(watching);
+  const onTheClock = watching !== id && playing?.status === "playing" && playing.clock?.initial;
+  if (onTheClock) toast("You have been paired for another match", `#/match/${id}`);
+  else location.hash = `#/match/${id}`;
 }
 
 export function startAlerts() {
@@ -73,9 +81,15 @@ export function startAlerts() {
     if (!words || (!before && view.creator === me?.id)) return;
     const paired = !before && !view.creator;
     const inSight = view.id === watching && !document.hidden;
-    if (!inSight && !document.hidden && !paired) toast(words, `#/match/${view.id}`);
+    const address = `#/match/${view.id}`;
+    if (paired && view.tournament) {
+      // A turn of days can wait, and a projector is for everybody.
+      if (view.clock?.days || location.hash.endsWith("/projector")) toast(words, address);
+      else if (lead || !document.hidden) goToPairing(view.id);
+    }
+    if (!inSight && !document.hidden && !paired) toast(words, address);
     // The match's own screen sounds once its board has caught up.
     if (lead && !inSight) play("turn");
-    if (lead && !document.hasFocus()) notify(words, view);
+    if (lead && !document.hasFocus()) notify(words, address, view.seats.map(seatName).join(" · "));
   });
 }

@@ -15,7 +15,7 @@ export function header() {
   const [links, account] = [html("nav", { "aria-label": "Main" }), html("div", "account")];
   const connection = html("p", { class: "offline", role: "alert" });
   const draw = () => {
-    const screen = location.hash.split(/[/?]/)[1]?.replace("learn", "rules") ?? "";
+    const screen = location.hash.split(/[/?]/)[1]?.replace("learn", "rules").replace(/ment$/, "ments") ?? "";
     const link = (/** @type {string} */ name, /** @type {string} */ label, count = 0) =>
       html(
         "a",
@@ -28,6 +28,7 @@ export function header() {
       links,
       link("", "Play", elsewhere.length),
       link("rules", "Learn"),
+      link("tournaments", "Tournaments"),
       link("leaders", "Leaders"),
       link("history", "History"),
     );

@@ -24,6 +24,8 @@ const SCREENS = [
   ["learn/(\\w+)(?:/([1-9]\\d?))?", () => import("../screens/learn.js")],
   ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],
   ["history(?:\\?(.*))?", () => import("../screens/history.js")],
+  ["tournaments", () => import("../screens/tournaments.js")],
+  [`tournament/${ID}(/projector)?`, () => import("../screens/tournament.js")],
   ["account", () => import("../screens/account.js")],
   ["import", () => import("../screens/import.js")],
 ];

@@ -3,12 +3,13 @@
 import { html } from "../boards/common/dom.js";
 import { del, get, Problem, post, serverNow } from "../net/api.js";
 import { gameNamed } from "../net/games.js";
-import { mineChanged, myMatches, myTickets, watching } from "../net/live.js";
+import { mineChanged, myTickets } from "../net/live.js";
 import { me } from "../net/session.js";
 import { sleep } from "../net/waiting.js";
 import { button, redraw } from "../ui/controls.js";
 import { complain, toast } from "../ui/toast.js";
 import { termsLine, timeLeft } from "../ui/words.js";
+import { goToPairing } from "./alerts.js";
 
 /** @import { Ticket } from "../net/types.js" */
 
@@ -39,10 +40,7 @@ async function learn(ticket) {
     for (let looks = 0; looks < MOST_LOOKS; looks += 1) {
       if (await get(`matches/${ticket.match}`).catch(() => sleep(500))) break;
     }
-    const playing = myMatches.get(watching);
-    const onTheClock = watching !== ticket.match && playing?.status === "playing" && playing.clock?.initial;
-    if (onTheClock) toast("You have been paired for another match", `#/match/${ticket.match}`);
-    else location.hash = `#/match/${ticket.match}`;
+    goToPairing(ticket.match);
   } else if (ticket.status === "expired") toast("The search for an opponent has lapsed.");
 }
 

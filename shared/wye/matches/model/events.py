@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 2
+FORMAT = 3
 """The newest format. A match has the oldest that can hold its terms."""
 
-Forfeit = Literal["resignation", "timeout", "idle"]
+Forfeit = Literal["resignation", "timeout", "idle", "no_show"]
 SeatKind = Literal["open", "invite", "player", "ai", "imported"]
 Ruling = Literal["add_time", "pause", "resume", "void"]
 
@@ -33,6 +33,14 @@ class Clock(Value, frozen=True):
     days: int | None = None
 
 
+class Fixture(Value, frozen=True):
+    """What a tournament adds to the terms of its matches."""
+
+    tournament: str
+    first_move: int
+    """The seconds that each seat has for its first action, after which it forfeits as a no-show."""
+
+
 class Fact(Value, frozen=True, tag_field="type"):
     """An event, named in JSON by its `type`."""
 
@@ -55,6 +63,7 @@ class Created(Fact, frozen=True, tag="created"):
     imported: bool = False
     """Read from a file, so its chance outcomes do not follow from the secret."""
     takebacks: bool = False
+    fixture: Fixture | None = None
 
 
 class Joined(Fact, frozen=True, tag="joined"):

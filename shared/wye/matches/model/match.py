@@ -77,6 +77,10 @@ class Match(Struct, frozen=True):
         return games.get(self.setup.game, self.setup.rules)
 
     @property
+    def tournament(self) -> str | None:
+        return self.setup.fixture.tournament if self.setup.fixture else None
+
+    @property
     def secret(self) -> str:
         assert self.setup.secret, "a match replayed from a public record cannot be played on"
         return self.setup.secret

@@ -8,6 +8,7 @@ ENDINGS = {
     "resignation": "A player resigned.",
     "timeout": "A player ran out of time.",
     "idle": "Nobody played for 30 days.",
+    "no_show": "A player did not come to a tournament's match.",
     "agreement": "The players agreed to a draw.",
     "too_long": "The match reached the limit on its length.",
     "no_first_move": "A player never made a first move.",

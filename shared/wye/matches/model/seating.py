@@ -78,17 +78,20 @@ def create(
     private: bool = False,
     rematch_of: str | None = None,
     takebacks: bool = False,
+    fixture: ev.Fixture | None = None,
 ) -> list[ev.Event]:
     players = [seat.player for seat in seats if seat.player]
     if len(set(players)) < len(players):
         raise Invalid("bad_seats", "A player can have only one seat at a table.")
     if takebacks and terms.rated:
         raise Invalid("bad_request", "takebacks: A rated match cannot have them.")
+    if fixture and (takebacks or not terms.clock or any(seat.kind != "player" for seat in seats)):
+        raise Invalid("bad_request", "A tournament's match has a clock, seated players and no takebacks.")
     if shuffle:
         dice, rest = chance.DerivedDice(secret, match_id, 0, chance.NO_NONCES, "seats"), list(seats)
         seats = [rest.pop(dice.randrange(len(rest))) for _ in seats]
     created = ev.Created(
-        format=2 if takebacks else 1,
+        format=3 if fixture else 2 if takebacks else 1,
         match=match_id,
         game=terms.game,
         rules=games.get(terms.game).oldest_rules(terms.options),
@@ -102,6 +105,7 @@ def create(
         private=private,
         rematch_of=rematch_of,
         takebacks=takebacks,
+        fixture=fixture,
     )
     return [created] if _free(seats) else [created, ev.Started()]
 

@@ -25,9 +25,11 @@ def deadline(match: Match) -> int | None:
         return None
     if clock is None:
         return clocks.since + IDLE - clocks.waited
-    if seat in match.moved or clock.days:
+    fixture = match.setup.fixture
+    if seat in match.moved or (clock.days and not fixture):
         return clocks.since + clocks.remaining[seat]
-    return clocks.since + min(clocks.remaining[seat], FIRST_MOVE - clocks.waited)
+    first_move = fixture.first_move * SECOND if fixture else FIRST_MOVE
+    return clocks.since + min(clocks.remaining[seat], first_move - clocks.waited)
 
 
 def due_events(match: Match, now: int, outages: Sequence[Outage] = ()) -> list[ev.Event]:
@@ -42,6 +44,8 @@ def due_events(match: Match, now: int, outages: Sequence[Outage] = ()) -> list[e
         return events
     if seat is None:
         return [abort(match, "expired")]
+    if seat not in match.moved and match.setup.fixture:
+        return events + forfeit(match, seat, "no_show")
     if seat not in match.moved:
         return [*events, abort(match, "no_first_move")]
     return events + forfeit(match, seat, "timeout" if match.setup.clock else "idle")

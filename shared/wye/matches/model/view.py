@@ -74,6 +74,7 @@ class View(Struct, frozen=True):
     imported: Annotated[bool, Meta(description="Read from a file, not played here.")]
     creator: str | None
     rematch_of: str | None
+    tournament: Annotated[str | None, Meta(description="The tournament that it is played in.")]
     created_at: Time
     updated_at: Time
 
@@ -207,6 +208,7 @@ def _public_view(match: Match) -> View:
         imported=setup.imported,
         creator=setup.creator,
         rematch_of=setup.rematch_of,
+        tournament=match.tournament,
         created_at=match.created_at,
         updated_at=match.at,
     )

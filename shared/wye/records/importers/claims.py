@@ -21,6 +21,7 @@ _REASONS = {
     "timeout": re.compile(r"\btimed?[ -]?out|\b(on|of|by) time\b|\btime forfeit|\bflag|(^|[+(])t(ime)?\b"),
     "resignation": re.compile(r"\bresign|\bgave up\b|\+r\b"),
     "idle": re.compile(r"\bidle\b"),
+    "no_show": re.compile(r"\bno[ _-]show"),
     "agreement": re.compile(r"\bagree"),
 }
 _KEYWORD = re.compile(r"by|on|of|to|and|the|has|game|time|won|wins?|winner|lost|out|seat|player|scores?")

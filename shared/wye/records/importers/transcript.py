@@ -13,6 +13,7 @@ FORFEITS: dict[str, ev.Forfeit] = {
     "resignation": "resignation",
     "timeout": "timeout",
     "idle": "idle",
+    "no_show": "no_show",
 }
 STILL_HIDDEN = "a card is still hidden. Export the match again once it is over"
 MAX_MOVES = MAX_PLIES + 100

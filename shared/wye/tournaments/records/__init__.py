@@ -1,0 +1,1 @@
+"""A tournament's signed record, its verifier, and its results as CSV."""

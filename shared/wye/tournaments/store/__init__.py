@@ -1,0 +1,1 @@
+"""Where tournaments lie in the store and the archive."""
