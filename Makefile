@@ -29,7 +29,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json  ## Needs npm.
 chaos: .venv/installed-dev  ## Takes some twenty minutes, on an otherwise idle machine.
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-bench: .venv/installed-dev  ## Takes some ten minutes, on an otherwise idle machine. Needs npm.
+bench: .venv/installed-dev  ## Takes some forty minutes, on an otherwise idle machine. Needs npm.
 	$(BIN)/python -m tests.benchmarks.service $(ARGS)
 	$(BIN)/python -m tests.benchmarks.tournaments
 

@@ -42,7 +42,9 @@ class Call:
             caller.player = services[PlayerDirectory].identify(caller.token) if caller.token else None
         finally:
             # A request that is refused so early counts too, or tokens could be guessed without limit.
-            payer.set(who := Payer(caller.id, caller.address))
+            # Signing in has a share of its own, since a whole club may be at the address of a greedy reader.
+            stranger = None if endpoint.method == "GET" else f"signing in from {caller.address}"
+            payer.set(who := Payer(caller.id or stranger, caller.address))
             services[LoopShares].wait_for_turn(who, endpoint, environ)
             if endpoint.path.startswith("/v1/"):
                 limit = QUERIES if endpoint.method == "GET" else COMMANDS

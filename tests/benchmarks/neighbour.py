@@ -18,6 +18,7 @@ from tests.support.people import ME, OPEN, ai
 from wye_cli.bench.wire import Address, BenchFailed, Commands
 
 READERS, AI_MATCHES, EXHIBITIONS = 100, 100, 150
+OWN_ADDRESS = "127.0.0.2"
 CUT_OFF = (BenchFailed, OSError, asyncio.IncompleteReadError)
 
 
@@ -37,7 +38,7 @@ class Neighbour:
         """The body of the reply to a request on a connection of its own."""
         at = self.queries if method == "GET" else self.commands
         body = body if isinstance(body, bytes) else msgspec.json.encode(body)
-        reader, writer = await asyncio.open_connection(at.host, at.port)
+        reader, writer = await asyncio.open_connection(at.host, at.port, local_addr=(OWN_ADDRESS, 0))
         with contextlib.closing(writer):
             head = at.head(f"{method} {path} HTTP/1.0", self.token if signed else None)
             writer.write(head + headers + b"Content-Length: %d\r\n\r\n" % len(body))

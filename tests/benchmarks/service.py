@@ -96,20 +96,23 @@ def level_1_replies(wye):
     return waits
 
 
-def neighbour():
+def level_8():
+    neighbour("level 8 busy", ["hold_the_ai"])
+
+
+def neighbour(name="the noisy neighbour", habits=()):
     for form in FORMS:
-        for name, habits in (("level 8 busy", ["hold_the_ai"]), ("the noisy neighbour", [])):
-            quiet, noisy, waits = [], [], []
-            for _ in range(3):
-                with server(form, DEFAULT_LIMITS) as wye:
-                    quiet += [wye.run(rate=RATE)[0] for _ in range(2)]
-                    with beside_neighbour(wye, *habits):
-                        noisy += [wye.run(rate=RATE)[0] for _ in range(2)]
-                        waits += level_1_replies(wye)
-                        assert wye.queries.get("/readyz").status_code == 200
-            print(f"Wye, {form}, alone: {summary(quiet)}\n  with {name}: {summary(noisy)}")
-            print(f"  p99 is {median(noisy, 'p99_ms') / median(quiet, 'p99_ms'):.2f} times as long")
-            print(f"  Level 1 replies in {statistics.median(waits):.2f} s, and {max(waits):.2f} s at most")
+        quiet, noisy, waits = [], [], []
+        for _ in range(3):
+            with server(form, DEFAULT_LIMITS) as wye:
+                quiet += [wye.run(rate=RATE)[0] for _ in range(2)]
+                with beside_neighbour(wye, *habits):
+                    noisy += [wye.run(rate=RATE)[0] for _ in range(2)]
+                    waits += level_1_replies(wye)
+                    assert wye.queries.get("/readyz").status_code == 200
+        print(f"Wye, {form}, alone: {summary(quiet)}\n  with {name}: {summary(noisy)}")
+        print(f"  p99 is {median(noisy, 'p99_ms') / median(quiet, 'p99_ms'):.2f} times as long")
+        print(f"  Level 1 replies in {statistics.median(waits):.2f} s, and {max(waits):.2f} s at most")
 
 
 def many():
@@ -288,6 +291,6 @@ def size():
 
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    parts = ("speed", "delay", "neighbour", "long", "cold", "spectators", "streams", "many", "size")
-    for name in sys.argv[1:] or parts:
+    parts = (speed, delay, level_8, neighbour, long, cold, spectators, streams, many, size)
+    for name in sys.argv[1:] or [part.__name__ for part in parts]:
         globals()[name]()

@@ -208,7 +208,7 @@ def test_a_fitting_request_succeeds_within_the_schema(club, endpoint):
 def test_what_the_web_server_refuses_by_itself_is_a_problem_document_too(club):
     http = club.server.http
     assert refused(http.get("/v1/players", params={"name": "a" * 5000})) == (414, "too_large")
-    assert refused(http.post("/v1/players", headers={"Idempotency-Key": "a" * 9000})) == (431, "too_large")
+    assert refused(http.post("/v1/players", headers={"Idempotency-Key": "a" * 60_000})) == (431, "too_large")
     assert refused(http.get("/v1/games", headers={"Idempotency-Key": "a\x01"})) == (400, "bad_request")
 
 
