@@ -2,12 +2,15 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 
+_KEPT_SECONDS = 50
+"""After longer, the server could close a connection just as it is used."""
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
 
 
@@ -37,12 +40,13 @@ class Commands:
     """One connection, with one request at a time."""
 
     def __init__(self, address: Address) -> None:
-        self._address = address
+        self._address, self._used_at = address, 0.0
         self._pipe: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def send(self, path: str, body: object, token: str | None = None) -> bytes:
         at, content = self._address, msgspec.json.encode(body)
-        if self._pipe is None or self._pipe[0].at_eof():
+        idle, self._used_at = time.monotonic() - self._used_at, time.monotonic()
+        if self._pipe is None or self._pipe[0].at_eof() or idle > _KEPT_SECONDS:
             self.close()
             self._pipe = await asyncio.open_connection(at.host, at.port, ssl=at.tls or None)
         reader, writer = self._pipe
