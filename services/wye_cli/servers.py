@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import resource
 import socket
 from collections.abc import Callable, Iterable
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 DRAIN_SECONDS = 10
 _MAX_CONNECTIONS = 20_000
 _BACKLOG = 4096
+_LOAD_SECONDS = 2
+_BOOT_ERROR = 3
+"""The status with which a worker tells gunicorn not to start another."""
 _OBJECTS_BETWEEN_COLLECTIONS = 5000
 _connections: set["Connection"] = set()
 _on_drain: list[Callable[[], None]] = []
@@ -74,13 +78,28 @@ def serve(descriptor: int, settings: Settings, load: Callable[[], "WSGIApplicati
                 self.cfg.set(name, value)
 
         def load(self) -> "WSGIApplication":
-            app = load()
-            gc.freeze()  # Or each full collection walks all that was imported.
-            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-            return app
+            return _refusing_until_loaded(load)
 
     _allow_many_files()
     Server().run()
+
+
+def _refusing_until_loaded(load: Callable[[], "WSGIApplication"]) -> "WSGIApplication":
+    """Load an app, and if that has to wait for the store, turn clients away meanwhile."""
+    import gevent
+
+    from wye_http import problems
+
+    def load_for_good() -> "WSGIApplication":
+        app = load()
+        gc.freeze()  # Or each full collection walks all that was imported.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        return app
+
+    loading = gevent.spawn(load_for_good)
+    loading.link_exception(lambda _: os._exit(_BOOT_ERROR))
+    loading.join(_LOAD_SECONDS)
+    return loading.value or (lambda environ, start: (loading.value or problems.unavailable())(environ, start))
 
 
 def _services() -> "Services":
