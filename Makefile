@@ -19,6 +19,12 @@ test-all: test  ## Those too that need a browser, a cluster, nginx or PostgreSQL
 test-package: .venv/installed-dev  ## Installs the last commit in a new environment, and plays a match there.
 	$(BIN)/python -m tests.package.check $(ARGS)
 
+test-lowest:  ## The quick tests on the oldest dependencies that are allowed. Needs uv.
+	uv venv -q --clear --python $(PYTHON) build/lowest
+	uv pip compile -q --resolution lowest-direct --extra postgresql --python build/lowest pyproject.toml -o build/lowest.txt
+	uv pip install -q --python build/lowest -r build/lowest.txt -e . --group dev
+	build/lowest/bin/pytest -q -n 2 -m "not slow" $(ARGS)
+
 lint: .venv/installed-dev node_modules/.package-lock.json  ## Needs npm.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

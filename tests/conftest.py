@@ -15,6 +15,8 @@ SLOW = (
     "tests/chaos/",
     "tests/deploy/",
     "tests/faults/test_cluster.py",
+    "tests/faults/test_disk.py",
+    "tests/e2e/test_club.py",
     "tests/e2e/test_schema.py",
     "tests/client/test_restart.py",
     "tests/e2e/test_operating.py::test_a_club_is_rebuilt",

@@ -105,6 +105,24 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
         wye(up, "rule", *ruling, *ruled)
     zoe.resign(matches["voided"])
     wye(up, "rule", "void", *ruled)
+    matches["awarded"] = play(start("yinsh", zoe, bjorn, rated=True), people[:2], 10, seed=3)
+    for places in ("1,2", "2,1"):
+        wye(
+            up,
+            "rule",
+            "award",
+            matches["awarded"]["id"],
+            "--places",
+            places,
+            "--by",
+            "Ada",
+            "--why",
+            "A test",
+        )
+    wye(up, "player", "promote", bjorn.id, "--by", "Ada")
+    ok(bjorn.post("/v1/admin/invitations", {"why": "A test"}))
+    ok(bjorn.post("/v1/me/tokens", {"name": "a bot", "play_only": True}))
+    ok(guest.post("/v1/reports", {"player": zoe.id, "match": matches["yspahan"]["id"], "reason": "other"}))
     up.stop()
     up.start()  # The clocks that were running get a credit.
     eventually(lambda: zoe.events(matches["yspahan-in-play"])[-1]["type"] == "credited")

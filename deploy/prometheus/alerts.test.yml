@@ -15,6 +15,9 @@ tests:
       - {series: wye_heartbeat_age_seconds, values: 0.3x30}
       - {series: 'wye_worker_up{queue="think"}', values: 1x30}
       - {series: wye_store_memory_ratio, values: 0.7x30}
+      - {series: wye_disk_low, values: 0x30}
+      - {series: wye_keys_usable, values: 1x30}
+      - {series: wye_backup_age_seconds, values: 600000x30}
       - {series: wye_projection_lag_seconds, values: 1x30}
       - {series: wye_oldest_owed_move_seconds, values: 4x30}
       - {series: wye_feed_lag_seconds, values: 1x30}
@@ -42,6 +45,9 @@ tests:
       - {series: 'wye_worker_up{queue="think"}', values: 0x30}
       - {series: 'wye_worker_up{queue="tend"}', values: 1x30}
       - {series: wye_store_memory_ratio, values: 0.85x30}
+      - {series: wye_disk_low, values: 1x30}
+      - {series: wye_keys_usable, values: 0x30}
+      - {series: wye_backup_age_seconds, values: 700000x30}
       - {series: wye_projection_lag_seconds, values: 8x30}
       - {series: wye_oldest_owed_move_seconds, values: 45x30}
       - {series: wye_feed_lag_seconds, values: 90x30}
@@ -65,6 +71,9 @@ tests:
           - {labels: '{alertname="WyeClocksStopped"}', value: 1}
           - {labels: '{alertname="WyeWorkerDown", queue="think"}', value: 1}
           - {labels: '{alertname="WyeStoreNearlyFull"}', value: 1}
+          - {labels: '{alertname="WyeDiskNearlyFull"}', value: 1}
+          - {labels: '{alertname="WyeKeysUnusable"}', value: 1}
+          - {labels: '{alertname="WyeBackupOld"}', value: 1}
           - {labels: '{alertname="WyeProjectionLag"}', value: 1}
           - {labels: '{alertname="WyeAiLate"}', value: 1}
           - {labels: '{alertname="WyeFeedLag"}', value: 1}

@@ -45,6 +45,23 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Give the store more memory. Once it is full, every command is refused."}
 
+      - alert: WyeDiskNearlyFull
+        expr: max(wye_disk_low) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "Make room on the data's disk. Once it is full, the store stops."}
+
+      - alert: WyeKeysUnusable
+        expr: min(wye_keys_usable) == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "The key file is lost or damaged, so there are no records or backups. See `wye status`."}
+
+      - alert: WyeBackupOld
+        expr: min(wye_backup_age_seconds) > 8 * 86400
+        labels: {severity: warning}
+        annotations: {summary: The last good backup is over a week old.}
+
       - alert: WyeProjectionLag
         expr: max(wye_projection_lag_seconds) > 5
         for: 2m

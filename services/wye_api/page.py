@@ -19,14 +19,14 @@ _FOR_GOOD = "public, max-age=31536000, immutable"
 _client = Client()
 
 
-@api.route("GET", "/", auth="none", media=("text/html",))
+@api.route("GET", "/", auth="public", media=("text/html",))
 def get_page(call: Call) -> Response:
     """Open the web page."""
     _client.refresh()
     return _send(call, INDEX, "no-cache")
 
 
-@api.route("GET", "/static/{edition}/{path:name}", auth="none", public=False)
+@api.route("GET", "/static/{edition}/{path:name}", auth="public", public=False)
 def get_part(call: Call, edition: str, name: str) -> Response:
     if edition != _client.edition:
         _client.refresh()

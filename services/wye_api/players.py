@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 from msgspec import Meta, Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from wye.players.directory import PlayerDirectory
-from wye.players.model import Player, Token
+from wye.players.model import Player, Role, Token
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye_api.ratings import Rating
@@ -34,6 +34,7 @@ class NewPlayer(Body):
     password = _new_password()
     bot = flag(_BOT)
     club_code = text("Needed where /v1/server says so.", 1024, load_default="")
+    invitation = text("The code of an invitation, which stands in for the club code.", load_default="")
 
     @validates_schema
     def _both_or_neither(self, body: dict[str, Any], **_: Any) -> None:
@@ -62,6 +63,16 @@ class NewPassword(Confirmation):
 
 class NewToken(Body):
     name = text("To tell your tokens apart.", required=True)
+    play_only = flag("Let it play and read, but not change the account, make tokens or act as staff.")
+
+
+class Revocation(Body):
+    descendants = flag("Revoke too the tokens that were made with this one, and those made with them.")
+
+
+class Reset(Body):
+    code = text("From the link that the staff gave you.", required=True)
+    password = _new_password(required=True)
 
 
 class ByName(Query):
@@ -76,6 +87,7 @@ class Profile(Struct):
     banned: bool
     created_at: int
     ratings: list[Rating]
+    role: Role
 
 
 class Session(Profile):
@@ -86,7 +98,7 @@ class PlayerList(Struct):
     players: list[Profile]
 
 
-class IssuedToken(Token, frozen=True):
+class IssuedToken(Token, frozen=True, kw_only=True):
     token: Annotated[str, Meta(description="Shown only now.")]
 
 
@@ -113,16 +125,25 @@ def get_me(call: Call, ratings: RatingService) -> Profile:
     return _profile(call.caller.me, ratings)
 
 
-@api.route("POST", "/v1/players", body=NewPlayer(), auth="none", status=201)
+@api.route("POST", "/v1/players", body=NewPlayer(), auth="public", status=201)
 def sign_up(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
     """Become a player."""
     return _session(*accounts.sign_up(call.caller, **call.body), ratings)
 
 
-@api.route("POST", "/v1/sessions", body=SignIn(), auth="none", status=201)
+@api.route("POST", "/v1/sessions", body=SignIn(), auth="public", status=201)
 def sign_in(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
     """Sign in."""
     return _session(*accounts.sign_in(call.caller, **call.body), ratings)
+
+
+@api.route("POST", "/v1/password-resets", body=Reset(), auth="public", status=201)
+def reset_password(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
+    """Set a new password with a code from the staff, and sign in.
+
+    The code works once. All the account's other tokens are revoked.
+    """
+    return _session(*accounts.redeem_reset(call.caller, **call.body), ratings)
 
 
 @api.route("DELETE", "/v1/sessions/current")
@@ -131,7 +152,7 @@ def sign_out(call: Call, accounts: AccountService) -> None:
     accounts.sign_out(call.caller)
 
 
-@api.route("POST", "/v1/me/account", body=NewAccount(), again=get_me)
+@api.route("POST", "/v1/me/account", auth="account", body=NewAccount(), again=get_me)
 def take_name(
     call: Call, accounts: AccountService, players: PlayerDirectory, ratings: RatingService
 ) -> Profile:
@@ -143,7 +164,7 @@ def take_name(
     return _profile(players.get(call.caller.me.id), ratings)
 
 
-@api.route("POST", "/v1/me/password", body=NewPassword())
+@api.route("POST", "/v1/me/password", auth="account", body=NewPassword())
 def change_password(call: Call, accounts: AccountService) -> None:
     """Change your password.
 
@@ -152,7 +173,7 @@ def change_password(call: Call, accounts: AccountService) -> None:
     accounts.change_password(call.caller, **call.body)
 
 
-@api.route("POST", "/v1/me/bot", again=get_me)
+@api.route("POST", "/v1/me/bot", auth="account", again=get_me)
 def become_bot(
     call: Call, accounts: AccountService, players: PlayerDirectory, ratings: RatingService
 ) -> Profile:
@@ -161,7 +182,7 @@ def become_bot(
     return _profile(players.get(call.caller.me.id), ratings)
 
 
-@api.route("DELETE", "/v1/me", body=Confirmation())
+@api.route("DELETE", "/v1/me", auth="account", body=Confirmation())
 def erase_me(call: Call, accounts: AccountService) -> None:
     """Erase your account.
 
@@ -170,7 +191,7 @@ def erase_me(call: Call, accounts: AccountService) -> None:
     accounts.erase(call.caller, call.body["password"])
 
 
-@api.route("GET", "/v1/me/tokens", auth="required")
+@api.route("GET", "/v1/me/tokens", auth="account")
 def list_tokens(call: Call, accounts: AccountService) -> TokenList:
     """List your sessions and API tokens."""
     return TokenList(accounts.tokens(call.caller.me.id))
@@ -180,21 +201,21 @@ def _token_again(call: Call, accounts: AccountService, outcome: str) -> IssuedTo
     return _issued(*accounts.renew_token(call.caller, outcome))
 
 
-@api.route("POST", "/v1/me/tokens", body=NewToken(), status=201, again=_token_again)
+@api.route("POST", "/v1/me/tokens", auth="account", body=NewToken(), status=201, again=_token_again)
 def create_token(call: Call, accounts: AccountService) -> IssuedToken:
     """Make an API token."""
-    return _issued(*accounts.create_token(call.caller, call.body["name"]))
+    return _issued(*accounts.create_token(call.caller, **call.body))
 
 
-@api.route("DELETE", "/v1/me/tokens/{token_id}")
+@api.route("DELETE", "/v1/me/tokens/{token_id}", auth="account", body=Revocation())
 def revoke_token(call: Call, accounts: AccountService, token_id: str) -> None:
     """Revoke a token."""
-    accounts.revoke_token(call.caller, token_id)
+    accounts.revoke_token(call.caller, token_id, **call.body)
 
 
 def _profile(player: Player, ratings: RatingService) -> Profile:
     rated = [Rating.of(pool, standing) for pool, standing in ratings.standings(player).items()]
-    return Profile(player.id, player.name, player.guest, player.bot, player.banned, player.created_at, rated)
+    return Profile(**asdict(player), ratings=rated)
 
 
 def _session(player: Player, token: str, ratings: RatingService) -> Session:
@@ -202,4 +223,4 @@ def _session(player: Player, token: str, ratings: RatingService) -> Session:
 
 
 def _issued(token: Token, secret: str) -> IssuedToken:
-    return IssuedToken(token.id, token.kind, token.name, token.created_at, secret)
+    return IssuedToken(**asdict(token), token=secret)

@@ -44,6 +44,12 @@ class ServerInfo(Struct):
     compiled: Annotated[dict[str, bool], Meta(description="Whether each game's AI runs as machine code.")]
     club_code_needed: Annotated[bool, Meta(description="Whether signing up takes a `club_code`.")]
     notes: Annotated[list[str], Meta(description="What the operator should know.")]
+    club_name: str
+    notice: Annotated[str, Meta(description="The club's words to all who come, as plain text.")]
+    members_only: Annotated[
+        bool,
+        Meta(description="Whether all else needs a token. With no club code, joining takes an invitation."),
+    ]
 
 
 class Health(Struct):
@@ -57,20 +63,23 @@ def list_games(call: Call, lessons: LessonService) -> Response:
     return compressed_response(call, GameList(described))
 
 
-@api.route("GET", "/v1/server", auth="none")
+@api.route("GET", "/v1/server", auth="public")
 def get_server(call: Call, settings: Settings, health: HealthService) -> ServerInfo:
     """See this server's version and settings."""
     compiled = ai.compiled()
-    return ServerInfo(__version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled))
+    club = settings.club_name, settings.notice, settings.members_only
+    return ServerInfo(
+        __version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled), *club
+    )
 
 
-@api.route("GET", "/healthz", auth="none", quick=True)
+@api.route("GET", "/healthz", auth="public", quick=True)
 def get_health(call: Call) -> Health:
     """Check that this process answers."""
     return Health("ok")
 
 
-@api.route("GET", "/readyz", auth="none", reply=Health, quick=True)
+@api.route("GET", "/readyz", auth="public", reply=Health, quick=True)
 def get_readiness(call: Call, health: HealthService) -> Health | Response:
     """Check that a match can be played.
 

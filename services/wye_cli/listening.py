@@ -13,6 +13,7 @@ port_option = click.option("--port", default=8000, show_default=True, type=click
 
 
 def listen(host: str, port: int) -> socket.socket:
+    host = host.removeprefix("[").removesuffix("]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=4096)

@@ -32,6 +32,8 @@ class Child:
     cwd: Path | None = None
     inherits: Sequence[int] = ()
     stops_last: bool = False
+    explain: Callable[[], str] | None = None
+    """Says why it has stopped, and what to do."""
     process: subprocess.Popen[bytes] | None = None
     started_at: float = 0
     restart_at: float = 0
@@ -103,9 +105,16 @@ class Supervisor:
 
     def _on_exit(self, child: Child, process: subprocess.Popen[bytes], restart: bool) -> None:
         self._kill_group(child)
+        cause = f" {child.explain()}" if child.explain else ""
         if not restart:
-            raise click.ClickException(f"The {child.name} stopped at once, with status {process.returncode}.")
-        click.echo(f"The {child.name} stopped with status {process.returncode}. Starting it again.", err=True)
+            raise click.ClickException(
+                f"The {child.name} stopped at once, with status {process.returncode}.{cause}"
+            )
+        with contextlib.suppress(OSError):  # The log may lie on the disk that is full.
+            click.echo(
+                f"The {child.name} stopped with status {process.returncode}. Starting it again.{cause}",
+                err=True,
+            )
         steady = time.monotonic() - child.started_at > _STEADY_SECONDS
         child.early_deaths = 0 if steady else child.early_deaths + 1
         child.restart_at = time.monotonic() + min(_MAX_PAUSE, 0.25 * child.early_deaths)

@@ -15,6 +15,7 @@ from werkzeug.wsgi import get_content_length, get_input_stream
 from wye.core.offload import Payer, payer
 from wye.core.refusals import Invalid, TooLarge, Unidentified
 from wye.core.services import Services
+from wye.core.settings import Settings
 from wye.matches.model.chain import canonical
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
@@ -38,8 +39,11 @@ class Call:
         self.services, self.endpoint, self._environ = services, endpoint, environ
         self.caller = caller = Caller(_ip_bucket(environ.get("REMOTE_ADDR") or "unknown"))
         try:
-            caller.token = _bearer(environ) if endpoint.auth != "none" else None
-            caller.player = services[PlayerDirectory].identify(caller.token) if caller.token else None
+            is_closed = services[Settings].members_only and endpoint.auth != "public"
+            caller.token = _bearer(environ) if is_closed or endpoint.auth not in ("public", "none") else None
+            if caller.token:
+                caller.player, token = services[PlayerDirectory].identify(caller.token)
+                caller.play_only = token.play_only
         finally:
             # A request that is refused so early counts too, or tokens could be guessed without limit.
             # Signing in has a share of its own, since a whole club may be at the address of a greedy reader.
@@ -49,10 +53,7 @@ class Call:
             if endpoint.path.startswith("/v1/"):
                 limit = QUERIES if endpoint.method == "GET" else COMMANDS
                 services[RateLimiter].hit(limit, caller.id, caller.address)
-        if endpoint.auth == "required" and caller.player is None:
-            raise Unidentified(
-                "no_token", "Send `Authorization: Bearer TOKEN`. POST /v1/players gives a guest a token."
-            )
+        _require_access(caller, endpoint, is_closed)
         self.raw = _read(environ, endpoint.max_bytes) if endpoint.method != "GET" else b""
 
     def check(self) -> None:
@@ -88,6 +89,19 @@ class Call:
             if "password" in self.body
             else request
         )
+
+
+def _require_access(caller: Caller, endpoint: Endpoint, is_closed: bool) -> None:
+    if caller.player is None and is_closed:
+        raise Unidentified("members_only", "This server is for members. Sign in, and send your token.")
+    if caller.player is None and endpoint.needs_token:
+        raise Unidentified(
+            "no_token", "Send `Authorization: Bearer TOKEN`. POST /v1/players gives a guest a token."
+        )
+    if endpoint.auth == "account":
+        caller.require_full_token()
+    elif endpoint.auth == "moderator" or endpoint.auth == "admin":
+        caller.require_role(endpoint.auth)
 
 
 def _read(environ: WSGIEnvironment, max_bytes: int) -> bytes:

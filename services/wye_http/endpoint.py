@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from marshmallow import Schema
@@ -11,7 +12,7 @@ EVENT_STREAM = "text/event-stream"
 MAX_BODY_BYTES = 64 * 1024
 
 Method = Literal["GET", "POST", "DELETE"]
-Auth = Literal["none", "optional", "required"]
+Auth = Literal["public", "none", "optional", "required", "account", "moderator", "admin"]
 Handler = Callable[..., object]
 """Takes a `Call`, the services that its annotations name, and the parts of the path.
 
@@ -42,9 +43,13 @@ class Endpoint:
     def name(self) -> str:
         return self.handler.__name__
 
+    @cached_property
+    def needs_token(self) -> bool:
+        return self.auth not in ("public", "none", "optional")
+
     @property
     def takes_idempotency_key(self) -> bool:
-        return self.method != "GET" and self.auth == "required"
+        return self.method != "GET" and self.needs_token
 
     @property
     def rule(self) -> str:

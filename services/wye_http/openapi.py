@@ -68,7 +68,7 @@ def _operation(endpoint: Endpoint, reply: dict[str, Any], problem: dict[str, Any
         "summary": endpoint.summary,
         "description": endpoint.description,
         "tags": [endpoint.path.split("/")[2] if endpoint.path.startswith("/v1/") else "server"],
-        "security": _SECURITY[endpoint.auth],
+        "security": _SECURITY.get(endpoint.auth, _SECURITY["required" if endpoint.needs_token else "none"]),
         "parameters": parameters,
         "responses": {str(endpoint.status): _success(endpoint, reply), **responses},
     }

@@ -13,7 +13,7 @@ from wye.core.offload import OffloadFailed
 from wye.matches.log import BrokenLog
 from wye.records.keys import BadKeyFile
 from wye.storage.connection import STORE_FAULTS, ArchiveUnavailable
-from wye.storage.store import NotReplicated
+from wye.storage.store import BecameUnfit, NotReplicated
 
 PROBLEM = "application/problem+json"
 
@@ -82,6 +82,8 @@ def unavailable(fault: Exception | None = None) -> Response:
         cause = "Part of the server has stopped, so the outcome is unknown."
     elif isinstance(fault, NotReplicated):
         code, cause = "not_replicated", "No replica has confirmed the write, so the outcome is unknown."
+    elif isinstance(fault, BecameUnfit):
+        code, cause = "store_unfit", str(fault)
     elif "maxmemory" in str(fault):
         code, cause = "store_full", "The store is full."
     return problem(503, code, f"{cause} Send the same request again shortly.", {"Retry-After": "1"})

@@ -41,7 +41,9 @@ class Routes:
     ) -> Callable[[_Handler], _Handler]:
         """Serve a function. Its name, docstring and return type go into `/openapi.json`.
 
-        `auth` says whether a token is needed. By default a command needs one and a query may have one.
+        `auth` says whether a token is needed. By default a command needs one and a query may have one. With
+        "none" it is ignored, unless the server is for members only, which leaves only "public" routes open.
+        "account" refuses a token that is limited to play, and so do "moderator" and "admin".
         `body` and `query` are checked before the function runs, and are given to it in its `Call`.
         `again` answers a command whose Idempotency-Key shows that it was carried out. It is a handler that
         can take the `id` of the first reply as `outcome`, or "rerun" if running twice does no harm.

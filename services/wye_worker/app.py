@@ -7,7 +7,7 @@ from celery import Celery
 
 from wye.core.discovery import module_names
 from wye.core.settings import Settings
-from wye.storage.connection import SentinelAddress
+from wye.storage.connection import SentinelAddress, parameters_of
 from wye_worker import kombu_patches, tasks
 
 TASK_SECONDS = 50
@@ -49,7 +49,7 @@ def make_celery(settings: Settings) -> Celery:
 
 def _broker(url: str) -> tuple[str, dict[str, Any]]:
     if not url.startswith("sentinel://"):
-        return url.replace("unix://", "redis+socket://", 1), {}
+        return "redis://", {kombu_patches.PARAMETERS: parameters_of(url)}
     at = SentinelAddress(url)
     login = f"{quote(at.username or '', safe='')}:{quote(at.password, safe='')}@" if at.password else ""
     urls = ";".join(f"sentinel://{login}{host}:{port}/{at.db}" for host, port in at.hosts)

@@ -28,22 +28,31 @@ from wye.matches.service.upkeep import MatchUpkeep
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.stored_log import StoredMatchLog
 from wye.matches.store.views import ViewStore
+from wye.moderation.arbiter import Arbiter
+from wye.moderation.evidence import EvidenceService
+from wye.moderation.log import ModerationLog
+from wye.moderation.members import MemberAdmin
+from wye.moderation.reports import Reports
 from wye.operations.backup import BackupService
+from wye.operations.backup_keeper import BackupKeeper
 from wye.operations.health import HealthService
 from wye.operations.metrics import MetricsService
 from wye.operations.repair import RepairService
 from wye.operations.service import UpkeepService
+from wye.operations.status import StatusService
 from wye.players.directory import PlayerDirectory
+from wye.players.invitations import Invitations
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye.records.imports import ImportService
+from wye.records.keyring import KeyRing
 from wye.records.service import RecordService
 from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS, Client
 from wye.storage.fair_queue import FairQueues
-from wye.storage.fitness import open_clients
 from wye.storage.idempotency import IdempotencyKeys
+from wye.storage.opening import open_clients
 from wye.storage.pubsub import PubSub
 from wye.storage.rate_limits import RateLimiter
 from wye.storage.store import Store
@@ -77,7 +86,8 @@ def build(
     add(IdempotencyKeys(store))
 
     players = add(PlayerDirectory(store))
-    add(AccountService(store, limiter, services, settings.club_code))
+    invitations = add(Invitations(store))
+    accounts = add(AccountService(store, invitations, limiter, services, settings))
 
     archive = add(Archive(store, settings.archive_url))
     log, views = add(StoredMatchLog(store, archive, offload, services)), add(ViewStore(store, archive))
@@ -97,31 +107,42 @@ def build(
     history = add(HistoryService(store, archive, log, queries, players))
     add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
-    add(Hosting(store))
+    add(Hosting(store, players, commands))
     add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))
-    add(AdviceService(store, archive, broker, queues, limiter, log, queries))
-    records = add(RecordService(store, limiter, log, players, history, settings.key_file))
+    keys = add(KeyRing(store, settings.key_file))
+    advice = add(AdviceService(store, archive, broker, queues, limiter, log, queries))
+    records = add(RecordService(store, limiter, log, players, history, keys))
     add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
 
     events = add(TournamentLog(store, archive))
-    tournaments = add(TournamentQueries(store, events, players, records, limiter, settings.key_file))
+    tournaments = add(TournamentQueries(store, events, players, records, limiter, keys))
     add(TournamentCommands(store, events, tournaments, players, ratings, limiter))
     after = settings.archive_after
     director = add(Director(store, archive, broker, events, log, executor, match_upkeep, players, after))
     add(TournamentUpkeep(store, archive, events, director, log, match_upkeep, feed, players))
 
+    acts = add(ModerationLog(store))
+    add(MemberAdmin(acts, players, accounts, invitations))
+    add(Arbiter(acts, log, commands, queries, history))
+    add(Reports(store, acts, limiter, players, queries))
+    add(EvidenceService(log, history, advice))
+
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))
     health = add(HealthService(store, broker, queues))
-    add(BackupService(store, archive, log, upkeep, services))
+    backups = add(BackupService(store, archive, log, upkeep, services))
+    keeper = add(BackupKeeper(store, backups, keys, settings))
+    status = add(StatusService(store, archive, archiver, health, keeper, keys, settings))
     add(RepairService(store, log, archiver, upkeep))
-    add(MetricsService(store, broker, timings, health, archive, archiver))
+    add(MetricsService(store, broker, timings, health, archive, archiver, status))
     return services
 
 
 def connect(settings: Settings, offload: Offload | None = None) -> Services:
     """Connect to the store and the broker, and build the services. Raises `UnfitStore`."""
-    return build(settings, *open_clients(settings), offload=offload)
+    services = build(settings, *open_clients(settings), offload=offload)
+    services[Store].checks_fitness = not settings.unsafe_store
+    return services
 
 
 def connect_when_up(settings: Settings, offload: Offload | None = None) -> Services:

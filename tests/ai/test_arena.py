@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from wye import games
 from wye.ai import arena
 from wye.ai.entrants import Entrant
-from wye_cli.commands.arena import command
+from wye_cli.main import main
 
 
 def contest(game, *players, **options):
@@ -18,7 +18,7 @@ def contest(game, *players, **options):
 
 
 def wye_arena(*words):
-    return CliRunner().invoke(command, ["--jobs", "1", *map(str, words)], catch_exceptions=False)
+    return CliRunner().invoke(main, ["arena", "--jobs", "1", *map(str, words)], catch_exceptions=False)
 
 
 @pytest.mark.parametrize(

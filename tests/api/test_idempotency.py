@@ -6,6 +6,7 @@ import pytest
 
 import wye_api
 from tests.support.people import ME, OPEN, ok, refused, start
+from tests.support.staff import STAFF_BODIES
 
 KEY = {"Idempotency-Key": "k"}
 SECRET = "a long secret"
@@ -17,6 +18,7 @@ BODIES = {
     "create_ticket": {"game": "yote"},
     "create_token": {"name": "mine"},
     "create_tournament": {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}},
+    "report": {"player": "a" * 16, "match": "a" * 16, "reason": "abuse"},
     "take_name": {"name": "Ann", "password": SECRET},
 }
 KEYED = [endpoint for endpoint in wye_api.endpoints() if endpoint.takes_idempotency_key]
@@ -24,10 +26,10 @@ KEYED = [endpoint for endpoint in wye_api.endpoints() if endpoint.takes_idempote
 
 @pytest.mark.parametrize("endpoint", KEYED, ids=lambda endpoint: endpoint.name)
 def test_a_key_that_went_with_another_request_is_refused(site, endpoint):
-    ann = site.person()
+    ann = site.staff("admin") if endpoint.name in STAFF_BODIES else site.person()
     match = ok(ann.post("/v1/matches", {"game": "yinsh", "seats": [ME, OPEN]}, headers=KEY))
     path = re.sub(r"{\w+}", match["id"], endpoint.path)
-    reply = ann.request(endpoint.method, path, BODIES.get(endpoint.name), headers=KEY)
+    reply = ann.request(endpoint.method, path, (BODIES | STAFF_BODIES).get(endpoint.name), headers=KEY)
     assert refused(reply) == (422, "idempotency_key_reused")
 
 

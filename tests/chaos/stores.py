@@ -166,6 +166,12 @@ class Cluster(Replicated):
             with contextlib.suppress(AssertionError):
                 eventually(lambda: replica.is_primary, 8)
 
+    def add_empty_node(self):
+        node = self._node("cluster-enabled yes", f"cluster-port {(bus := valkey.free_port())}")
+        _cluster(self.nodes[0], "MEET", "127.0.0.1", node.port, bus)
+        soon(lambda: b"cluster_state:ok" in _cluster(node, "INFO"))
+        return node
+
     def _build(self):
         buses = []
         for index in range(6):

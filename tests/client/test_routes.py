@@ -85,9 +85,27 @@ def tour(site, ann, bo):
     site.sweep()
     assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete
     tournaments(site, ann, bo)
+    staff(site, ann, bo, short)
     bo.erase_me(PASSWORD)
     assert ann.find_player("Bo") is None
     return view
+
+
+def staff(site, ann, bo, played):
+    site.writer.accounts.set_role(me := ann.get_me(), "admin")
+    other = bo.get_me().id
+    ann.report(other, played, "abuse", "Rude")
+    ann.close_report(next(ann.list_reports()).id, "It was a joke")
+    assert [one.id for one in ann.find_members(among="staff")] == [me.id]
+    assert ann.ban(other, "A test").banned and not ann.unban(other, "A test").banned
+    assert ann.rename(other, "BO", "A test").name == "BO" and ann.appoint(other, "moderator", "A test").role
+    assert ann.invite("For Cy").path.startswith("/#/join/")
+    ann.revoke_invitation(ann.list_invitations()[0].id, "A test")
+    assert bo.rule(ann.create_match("yote", [ME, OPEN]), "void", "A test").void
+    ann.ask_evidence(other, until=1)
+    assert ann.get_evidence(other)["rated"] == 1 and ann.void_matches(other, "A test", since=0).left == 1
+    assert next(ann.list_acts()).act == "void" and ann.get_status()["archive_up"]
+    assert bo.reset_password(ann.offer_reset(other, "A test").code, PASSWORD).id == other
 
 
 def tournaments(site, ann, bo):
@@ -132,7 +150,7 @@ def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(si
     view = tour(site, ann, bo)
     kinds = [event["type"] for event in ann.list_events(view)]
     assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
-    assert len(list(site.worker.log.match_ids())) == 7
+    assert len(list(site.worker.log.match_ids())) == 8
 
 
 def test_fields_that_a_later_server_adds_are_skipped(site, connect):
@@ -168,6 +186,8 @@ def test_the_replies_have_the_fields_that_the_server_describes():
         "Clocks": "ClocksView",
         "View": "MatchMessage",
         "Tournament": "TournamentView",
+        "Member": "Player",
+        "Act": "LoggedAct",
     }
     kinds = [
         kind for kind in vars(replies).values() if inspect.isclass(kind) and issubclass(kind, replies.Reply)

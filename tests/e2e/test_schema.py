@@ -18,7 +18,8 @@ from hypothesis import Phase, settings
 
 import wye_api
 from tests.support.people import ME, OPEN, ai, eventually, invite, ok, play, refused, start
-from tests.support.processes import Up
+from tests.support.processes import Up, run_wye
+from tests.support.staff import STAFF_BODIES, WHY
 from wye_api.server import document as openapi_document
 
 LONG = int(os.environ.get("WYE_TEST_EXAMPLES", 0))
@@ -32,6 +33,7 @@ CHECKS = (
     "response_headers_conformance",
     "response_schema_conformance",
 )
+OF_STAFF = {one.name for one in wye_api.endpoints() if one.path.startswith("/v1/admin")}
 DOCUMENT = openapi_document()
 CONFIG = {
     "generation": {"mode": "all"},
@@ -51,7 +53,8 @@ class Club:
         self.session.trust_env = False
         self.ann, self.bo = people = [self.member(), self.member()]
         self.spare = self.member()  # Signing in again and again ends the oldest sessions.
-        self.cy = server.person()
+        self.cy, self.admin, self.subject = server.person(), self.member(), self.member()
+        assert run_wye("player", "promote", self.admin.id, "--data", server.data).returncode == 0
         rated = play(start("yinsh", *people, rated=True, clock={"days": 1}), people, 6)
         self.over = self.bo.resign(rated)
         self.matches = [
@@ -86,7 +89,21 @@ class Club:
         who, fields = self.ann, {}
         path = {"match_id": self._match_for(route)["id"], "player_id": who.id, "game": "yinsh"}
         path["tournament_id"] = self.cup
+        if route in OF_STAFF:
+            who, fields = self.admin, dict(STAFF_BODIES.get(route, {}))
+            path["player_id"] = (self.ann if "evidence" in route else self.subject).id
         match route:
+            case "report":
+                fields = {"player": self.bo.id, "match": self.over["id"], "reason": "other"}
+            case "close_report":
+                ok(self.ann.post("/v1/reports", self.fitting("report")[2]))
+                path["report_id"] = ok(who.get("/v1/admin/reports"))["reports"][0]["id"]
+            case "revoke_invitation":
+                ok(who.post("/v1/admin/invitations", WHY))
+                path["invitation_id"] = ok(who.get("/v1/admin/invitations"))["invitations"][0]["id"]
+            case "reset_password":
+                link = ok(self.admin.post(f"/v1/admin/players/{self.member().id}/reset", WHY))
+                fields = {"code": link["code"], "password": PASSWORD}
             case "sign_out" | "erase_me" | "become_bot":
                 who = self.server.person()
             case "take_name":
@@ -129,7 +146,7 @@ class Club:
         match route:
             case "join" | "leave":
                 return self.bo.create("yote", ME, invite(self.ann))
-            case "act" | "resign" | "offer_draw":
+            case "act" | "resign" | "offer_draw" | "rule":
                 return start("yote", self.ann, self.bo)
             case "decline_draw":
                 return ok(self.bo.command(start("yote", self.ann, self.bo), "draw"))

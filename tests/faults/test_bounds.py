@@ -15,6 +15,7 @@ from wye.lobby.store import KEPT_MS
 
 LASTING = {
     "wye:meta",
+    *(f"wye:{{club}}:{name}" for name in ("moderation", "reports", "invitations")),
     "wye:{n*}:name",
     "wye:{u*}:player",
     "wye:{u*}:matches",

@@ -10,10 +10,12 @@ from tests.faults.tour import take_the_tour
 from tests.support.people import ok, play, refused, start
 from tests.support.processes import run_wye
 from tests.support.site import Site
+from wye import wiring
+from wye.core.settings import Settings
 from wye.matches.store.announcements import match_channel
 from wye.matches.store.heartbeat import GAP_MS
 from wye.storage.connection import connect, connect_store
-from wye.storage.store import NotReplicated, player_key
+from wye.storage.store import NotReplicated, UnfitStore, player_key
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +65,7 @@ def test_nothing_is_acknowledged_or_shown_before_a_replica_has_it(cluster, site)
     site.work()
     key, path = site.writer.log_key(view["id"]), f"/v1/matches/{view['id']}"
     primary = holder(cluster, site, key)
-    news = primary.client.pubsub(ignore_subscribe_messages=True)
+    news = holder(cluster, site, match_channel(view["id"])).client.pubsub(ignore_subscribe_messages=True)
     news.ssubscribe(match_channel(view["id"]))
     with cluster.cut(primary), impatient(site):
         assert refused(ann.act(view, "c3")) == (503, "not_replicated")
@@ -153,3 +155,34 @@ def test_a_failover_loses_no_move_and_costs_no_time_on_any_node(cluster, site):
         accepted(lambda one=mine: ann.act(one, one["legal_actions"][0]))
         credits = [event["ms"] for event in ann.events(view) if event["type"] == "credited"]
         assert sum(credits) > down_ms - GAP_MS > 0
+
+
+def test_a_replica_that_could_lose_writes_is_refused_by_name(cluster):
+    cluster.wait_until_healthy()
+    replica = cluster.replica_of(cluster.primaries()[0])
+    replica.client.config_set("maxmemory-policy", "allkeys-lru")
+    try:
+        with pytest.raises(UnfitStore, match=f"replica 127.0.0.1:{replica.port}.*evicts"):
+            wiring.connect(Settings(**cluster.settings))
+    finally:
+        replica.client.config_set("maxmemory-policy", "noeviction")
+
+
+def test_a_slot_that_is_moving_to_an_empty_node_gives_no_500(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        site = Site(connect_store(cluster.settings["store_url"]), connect(cluster.settings["broker_url"]))
+        ann, bo = site.people(2)
+        view, empty = start("yote", ann, bo), cluster.add_empty_node()
+        for key in (site.writer.log_key(view["id"]), player_key(ann.id, "player")):
+            source, slot = holder(cluster, site, key), site.store.keyslot(key)
+            ids = [node.client.execute_command("CLUSTER", "MYID") for node in (source, empty)]
+            soon(lambda: empty.client.execute_command("CLUSTER", "SETSLOT", slot, "IMPORTING", ids[0]))  # noqa: B023
+            soon(lambda: source.client.execute_command("CLUSTER", "SETSLOT", slot, "MIGRATING", ids[1]))  # noqa: B023
+            source.client.migrate("127.0.0.1", empty.port, key, 0, 5000, auth=cluster.password)
+        assert ok(ann.get("/v1/me"))["id"] == ann.id
+        for reply in (
+            ann.act(view, "c3"),
+            bo.get(f"/v1/matches/{view['id']}"),
+            bo.get(f"/v1/players/{ann.id}"),
+        ):
+            assert reply.status_code in (200, 503), reply.text

@@ -49,5 +49,11 @@ def take_the_tour(site):
         ok(bo.get("/v1/tournaments", status="finished"))["tournaments"]
         and bo.get(f"{cup}/records").is_success
     )
+    moderator = site.staff()
+    ok(bo.post("/v1/reports", {"player": ann.id, "match": rated["id"], "reason": "cheating"}))
+    assert ok(moderator.get("/v1/admin/reports"))["reports"]
+    if site.settings.archive_url:
+        assert ok(moderator.get(f"/v1/admin/players/{ann.id}/evidence"))["player"]["judged"]
+    ok(moderator.post("/v1/admin/invitations", {"why": "For Cy"}))
     assert site.stranger.get("/metrics").is_success
     return people, rated

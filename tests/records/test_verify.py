@@ -397,6 +397,6 @@ def test_only_the_key_that_is_given_will_do():
 def test_what_a_newer_wye_wrote_is_unreadable_and_not_unsound():
     newer_rules = finished("yinsh")
     newer_rules["events"][0]["rules"] = 99
-    for record in (forge(newer_rules), finished("yinsh") | {"format": "wye-record-4"}):
+    for record in (forge(newer_rules), finished("yinsh") | {"format": "wye-record-99"}):
         with pytest.raises(Unreadable, match="newer"):
             verify(record)

@@ -27,6 +27,7 @@ from wye.matches.store.keys import log_key
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
 from wye.operations.service import UpkeepService
+from wye.players.directory import PlayerDirectory
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye.storage.archive import Archive
@@ -44,7 +45,9 @@ TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
 
 
 def fake_redis():
-    return fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2)
+    client = fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2)
+    client.info = lambda *_: {"used_memory": 0, "maxmemory": 0}  # fakeredis has no INFO.
+    return client
 
 
 def files_in(folder):
@@ -120,6 +123,11 @@ class Site:
         return [
             self.person(name=f"Player {os.urandom(4).hex()}", password="a long secret") for _ in range(count)
         ]
+
+    def staff(self, role="moderator"):
+        (person,) = self.members(1)
+        self.writer.accounts.set_role(self.writer.services[PlayerDirectory].get(person.id), role)
+        return person
 
     def send(self, task, *args):
         self.tasks.append((task.name, msgspec.json.decode(msgspec.json.encode(args))))

@@ -5,13 +5,13 @@ import itertools
 import pytest
 
 from tests.tournaments.simulation import START, Simulation, player
-from wye.core.clock import DAY
+from wye.core.clock import DAY, MINUTE
 from wye.core.refusals import Refusal
 from wye.tournaments import pairing
 from wye.tournaments.model import entries, organising, progress, terms
 from wye.tournaments.model import events as ev
 from wye.tournaments.model.standings import POINT, points_at
-from wye.tournaments.model.tournament import MINUTE, Board, evolve
+from wye.tournaments.model.tournament import Board, evolve
 from wye.tournaments.records.export import recorded_standings
 
 

@@ -1,9 +1,11 @@
+import json
 import sys
 from collections import deque
 from pathlib import Path
 
 import click
 
+from wye.core.settings import FILE, Settings
 from wye_cli.data import data_option, opened_services, store_errors
 
 
@@ -21,7 +23,6 @@ def command(file: Path, match_id: str | None, data: Path | None) -> None:
     Example:
       wye restore club.wye --data club
     """
-    from wye.core.settings import Settings
     from wye.matches.service.archiver import Archiver
     from wye.operations import backup_file
     from wye.operations.backup import BackupService
@@ -35,6 +36,7 @@ def command(file: Path, match_id: str | None, data: Path | None) -> None:
         with opened_services(data, create=True) as services:
             services[BackupService].require_empty()
             _restore_keys(header.signing_keys, services[Settings].key_file, file)
+            _restore_settings(header.club, services[Settings])
             bars = reporting.progress("Copying", total), reporting.progress("Rebuilding", total)
             broken = reporting.report(services[BackupService].restore(saved, *bars))
             if backlog := services[Archiver].backlog():
@@ -67,3 +69,16 @@ def _restore_keys(saved: bytes, key_file: str, backup: Path) -> None:
         raise click.ClickException(f"{error} Set WYE_KEY_FILE to where the keys belong.") from None
     if not key_file:
         click.echo(f"Warning: WYE_KEY_FILE is not set. Point it at {path}, which has the keys.", err=True)
+
+
+def _restore_settings(club: dict[str, str | bool], present: Settings) -> None:
+    missing = {name: value for name, value in club.items() if not getattr(present, name, True)}
+    if missing and present.data_dir and not (file := Path(present.data_dir, FILE)).exists():
+        file.touch(0o600)
+        lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in club.items()]
+        file.write_text("".join(lines), "utf-8")
+        click.echo(
+            f"Wrote the club's settings to {file}. Those of the machine, such as backups, are yours to add."
+        )
+    elif missing:
+        click.echo(f"Warning: the server that was backed up had {', '.join(missing)} set.", err=True)

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import time
 
 import click
 
@@ -99,6 +100,19 @@ def side() -> None:
 
     wye_api.features()
     side_process.serve(lambda: wiring.connect_when_up(_settings()))
+
+
+@command.command(hidden=True)
+def backups() -> None:
+    """Keep the schedule of backups for `wye up`."""
+    from wye import wiring
+    from wye.operations.backup_keeper import BackupKeeper
+
+    os.nice(19)
+    keeper = wiring.connect_when_up(_settings())[BackupKeeper]
+    while True:
+        keeper.keep_schedule()
+        time.sleep(1)
 
 
 @command.command(hidden=True)

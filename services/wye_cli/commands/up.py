@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from wye.core.settings import ROLES, Settings
+from wye.core.settings import FILE, ROLES, Settings, in_file
 from wye_cli import valkey
-from wye_cli.data import USUAL_FOLDER, DataFolder, read_settings, store_errors
+from wye_cli.data import USUAL_FOLDER, DataFolder, store_errors
 from wye_cli.listening import answers_ok, host_option, listen, port_option, url_of
 from wye_cli.supervisor import Child, Supervisor, wye
 
 if TYPE_CHECKING:
     from wye.matches.service.archiver import Archiver
     from wye.operations.health import HealthService
+    from wye.operations.status import StatusService
 
 _MAX_START_SECONDS = 60
+_LOOK_SECONDS = 10
 
 
 @click.command("up")
@@ -35,6 +37,7 @@ def command(host: str, port: int, data: Path) -> None:
     """Run the store, both services, the workers and the web page on one port.
 
     The store is Valkey or Redis from PATH, else Valkey from conda-forge. Set WYE_STORE_URL to use your own.
+    Settings that should last go into wye.toml in the data folder.
 
     \b
     Example:
@@ -44,8 +47,9 @@ def command(host: str, port: int, data: Path) -> None:
     from wye.matches.service.archiver import Archiver
     from wye.operations.backup import BackupService
     from wye.operations.health import HealthService, notes
+    from wye.operations.status import StatusService
 
-    settings, folder = read_settings(), DataFolder(data)
+    settings = (folder := DataFolder(data)).read_settings()
     with folder.locked(), listen(host, port) as listener:
         program = "" if settings.store_url else valkey.find()
         with Supervisor(patience=3) as supervisor:
@@ -63,15 +67,17 @@ def command(host: str, port: int, data: Path) -> None:
             for role in ROLES:
                 supervisor.start(Child(f"{role} worker", wye("serve", "worker", "--role", role), env))
             url = url_of(listener)
+            if settings.backup_hours:
+                supervisor.start(Child("backup schedule", wye("serve", "backups"), env))
             with store_errors():
                 ready = _wait_until_ready(supervisor, services[HealthService], url)
-            for note in notes(ai.compiled()):
+            for note in [*notes(ai.compiled()), *_unsaved(settings, folder)]:
                 click.echo(note, err=True)
             state = "is ready at" if ready else "is still catching up (/readyz says why) at"
             click.echo(f"Wye {state} {url}\nIts data is in {folder.path}. Ctrl-C stops it.")
             if backlog:
                 _show_archiving(supervisor, services[Archiver], backlog)
-            supervisor.watch()
+            _keep_warning(supervisor, services[StatusService])
 
 
 def _wait_until_ready(supervisor: Supervisor, health: "HealthService", url: str) -> bool:
@@ -89,7 +95,8 @@ def _with_stores(settings: Settings, folder: DataFolder, supervisor: Supervisor,
     if settings.store_url:
         return folder.announce(settings)
     settings = folder.start_store(supervisor, program, settings)
-    return replace(settings, broker_url=settings.broker_url or folder.start_broker(supervisor, program))
+    broker_url = settings.broker_url or folder.start_broker(supervisor, program)
+    return folder.announce(replace(settings, broker_url=broker_url))
 
 
 def _show_archiving(supervisor: Supervisor, archiver: "Archiver", total: int) -> None:
@@ -107,11 +114,27 @@ def _show_archiving(supervisor: Supervisor, archiver: "Archiver", total: int) ->
         supervisor.watch(until=is_done)
 
 
+def _keep_warning(supervisor: Supervisor, status: "StatusService") -> None:
+    """Look after the children for ever, and print each warning when it first holds."""
+    said: dict[str, str] = {}
+    while True:
+        warnings = status.warnings()
+        with contextlib.suppress(OSError):  # The log may lie on the disk that is full.
+            for subject in warnings.keys() - said.keys():
+                click.echo(f"Warning: {warnings[subject]}", err=True)
+        said, until = warnings, time.monotonic() + _LOOK_SECONDS
+        supervisor.watch(until=lambda: time.monotonic() > until)  # noqa: B023
+
+
+def _unsaved(settings: Settings, folder: DataFolder) -> list[str]:
+    saved = in_file(folder.settings_text())
+    return [
+        f"Only a variable sets {name}, so a start without it would open the club. Put it into {FILE}."
+        for name in ("club_code", "members_only")
+        if getattr(settings, name) and not saved.get(name)
+    ]
+
+
 def _environment(settings: Settings, folder: DataFolder) -> dict[str, str]:
-    return {
-        "WYE_STORE_URL": settings.store_url,
-        "WYE_BROKER_URL": settings.broker_url,
-        "WYE_ARCHIVE_URL": settings.archive_url,
-        "WYE_KEY_FILE": settings.key_file or str(folder.key_file),
-        "WYE_LOG_LEVEL": os.environ.get("WYE_LOG_LEVEL", "warning"),
-    }
+    is_chosen = os.environ.get("WYE_LOG_LEVEL") or "log_level" in in_file(folder.settings_text())
+    return (settings if is_chosen else replace(settings, log_level="warning")).as_variables()

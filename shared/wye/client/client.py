@@ -3,8 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Any, Self, TypeVar
-from urllib.parse import quote
+from typing import Any, Self
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -14,15 +13,16 @@ from wye.client import replies
 from wye.client.connection import Connection, read
 from wye.client.receipts import Play, Receipts
 from wye.client.replies import Event, Ticket, Tournament, TournamentSummary, View
+from wye.client.requests import id_of, part_of, path_of
+from wye.client.staff import StaffRequests
 
-_T = TypeVar("_T")
 _Fields = Mapping[str, object]
 _Tournament = TournamentSummary | str
 
 USUAL_URL = "http://127.0.0.1:8000"
 
 
-class Client:
+class Client(StaffRequests):
     """One player's line to a server. Threads can share it.
 
     `url` and `token` default to `WYE_URL` and `WYE_TOKEN`. A request is sent again, and never carried out
@@ -66,7 +66,7 @@ class Client:
 
     def head(self, match: View | str) -> str | None:
         """Return the latest head seen of one of your matches, for `wye verify --head`."""
-        return self._receipts.head(_id(match))
+        return self._receipts.head(id_of(match))
 
     # Players
 
@@ -77,15 +77,24 @@ class Client:
         *,
         bot: bool = False,
         club_code: str | None = None,
+        invitation: str | None = None,
     ) -> replies.Session:
         """Become a guest, or with a name and password make an account."""
         body = {"name": name, "password": password, "bot": bot, "club_code": club_code}
+        body["invitation"] = invitation
         raw = self._line.send("POST", "/v1/players", body, keyed=False, done_if="name_taken")
         return self._adopt(raw) if raw else self.sign_in(str(name), str(password))
 
     def sign_in(self, name: str, password: str) -> replies.Session:
         body = {"name": name, "password": password}
         return self._adopt(self._line.send("POST", "/v1/sessions", body, keyed=False))
+
+    def reset_password(self, code: str, password: str) -> replies.Session:
+        """Set a new password with the code of a link from the staff, and sign in."""
+        body = {"code": code, "password": password}
+        raw = self._line.send("POST", "/v1/password-resets", body, keyed=False, done_if="bad_reset")
+        # The reply was lost, and the code is used. It begins with the player's id.
+        return self._adopt(raw) if raw else self.sign_in(self.get_player(code[:16]).name, password)
 
     def sign_out(self) -> None:
         self._line.send("DELETE", "/v1/sessions/current", done_if="bad_token")
@@ -95,7 +104,7 @@ class Client:
         return self._get(replies.Profile, "/v1/me")
 
     def get_player(self, player: str) -> replies.Profile:
-        return self._get(replies.Profile, _path("players", player))
+        return self._get(replies.Profile, path_of("players", player))
 
     def find_player(self, name: str) -> replies.Profile | None:
         return next(self._pages(list[replies.Profile], "players", "/v1/players", name=name), None)
@@ -118,11 +127,20 @@ class Client:
     def list_tokens(self) -> list[replies.Token]:
         return list(self._pages(list[replies.Token], "tokens", "/v1/me/tokens"))
 
-    def create_token(self, name: str) -> replies.IssuedToken:
-        return self._post(replies.IssuedToken, "/v1/me/tokens", name=name)
+    def create_token(self, name: str, *, play_only: bool = False) -> replies.IssuedToken:
+        """Make an API token. One that is `play_only` cannot change the account, nor act as staff."""
+        return self._post(replies.IssuedToken, "/v1/me/tokens", name=name, play_only=play_only or None)
 
-    def revoke_token(self, token_id: str) -> None:
-        self._line.send("DELETE", _path("me", "tokens", token_id), done_if="unknown_token")
+    def revoke_token(self, token_id: str, *, descendants: bool = False) -> None:
+        """Revoke a token, and with `descendants` all that came from it."""
+        body = {"descendants": descendants or None}
+        self._line.send("DELETE", path_of("me", "tokens", token_id), body, done_if="unknown_token")
+
+    def report(self, player: str, match: View | str, reason: str, text: str = "") -> None:
+        """Report a player to the staff, for `cheating`, `abuse`, their `name` or some `other` reason."""
+        self._line.send(
+            "POST", "/v1/reports", {"player": player, "match": id_of(match), "reason": reason, "text": text}
+        )
 
     # Playing
 
@@ -160,7 +178,7 @@ class Client:
         plain = view.game in games.names() and not games.get(view.game).has_chance
         nonce = None if plain else self._receipts.nonce(view)
         body = {"action": action, "ply": view.ply, "nonce": nonce}
-        reply = read(self._line.send("POST", _path("matches", view.id, "actions"), body, keyed=False), View)
+        reply = read(self._line.send("POST", path_of("matches", view.id, "actions"), body, keyed=False), View)
         self._receipts.accepted(reply, view.ply, Play(reply.you, action, nonce))
         return reply
 
@@ -190,11 +208,11 @@ class Client:
 
     def get_match(self, match: View | str, *, min_version: int | None = None, ply: int | None = None) -> View:
         """Return the present view, or that at `ply`. The server waits two seconds for `min_version`."""
-        view = self._get(View, _path("matches", _id(match)), min_version=min_version, ply=ply)
+        view = self._get(View, path_of("matches", id_of(match)), min_version=min_version, ply=ply)
         return self._receipts.check(view, newest=ply is None)
 
     def list_events(self, match: View | str, *, after: int = 0) -> list[Event]:
-        path = _path("matches", _id(match), "events")
+        path = path_of("matches", id_of(match), "events")
         return list(self._pages(list[Event], "events", path, "after", after=after))
 
     def list_matches(
@@ -246,18 +264,18 @@ class Client:
             "until": until,
         }
         return self._pages(
-            list[View], "matches", _path("players", player, "matches"), status=status, **filters
+            list[View], "matches", path_of("players", player, "matches"), status=status, **filters
         )
 
     def get_stats(self, player: str, *, opponent: str | None = None) -> dict[str, replies.Totals]:
         """Return a player's wins, draws and losses in each game, against everybody or one opponent."""
-        reply = self._get(dict[str, Raw], _path("players", player, "stats"), opponent=opponent)
-        return _part(reply, "games", dict[str, replies.Totals])
+        reply = self._get(dict[str, Raw], path_of("players", player, "stats"), opponent=opponent)
+        return part_of(reply, "games", dict[str, replies.Totals])
 
     def follow_match(self, match: View | str, *, after: int = 0) -> Iterator[View]:
         """Yield each new view with its `events`, until the end. A cut stream resumes by itself."""
         resume = {"after": after}
-        with closing(self._line.follow(_path("matches", _id(match), "stream"), resume)) as stream:
+        with closing(self._line.follow(path_of("matches", id_of(match), "stream"), resume)) as stream:
             for data in stream:
                 view = read(data, View)
                 restarted = bool(view.events) and view.events[0]["version"] <= resume["after"]
@@ -271,7 +289,7 @@ class Client:
 
         After a cut it gives whatever has changed or ended meanwhile, though not the views between.
         """
-        query = {"watch": ",".join(map(_id, watch)) or None}
+        query = {"watch": ",".join(map(id_of, watch)) or None}
         running: dict[str, View | Ticket] = {}
         with closing(self._line.follow("/v1/me/stream", query)) as stream:
             for data in stream:
@@ -298,22 +316,22 @@ class Client:
         return self._post(Ticket, "/v1/tickets", bots=bots, ai_after=ai_after, **terms)
 
     def get_ticket(self, ticket: Ticket | str) -> Ticket:
-        return self._get(Ticket, _path("tickets", _id(ticket)))
+        return self._get(Ticket, path_of("tickets", id_of(ticket)))
 
     def list_tickets(self) -> list[Ticket]:
         return list(self._pages(list[Ticket], "tickets", "/v1/tickets"))
 
     def cancel_ticket(self, ticket: Ticket | str) -> Ticket:
         """Cancel a ticket. If a pairing came first, its status is `matched`."""
-        return read(self._line.send("DELETE", _path("tickets", _id(ticket))), Ticket)
+        return read(self._line.send("DELETE", path_of("tickets", id_of(ticket))), Ticket)
 
     def get_leaderboard(self, game: str, *, preset: str | None = None) -> Iterator[replies.Leader]:
-        return self._pages(list[replies.Leader], "players", _path("leaderboards", game), preset=preset)
+        return self._pages(list[replies.Leader], "players", path_of("leaderboards", game), preset=preset)
 
     def list_rating_changes(
         self, player: str, game: str, *, preset: str | None = None
     ) -> Iterator[replies.RatingChange]:
-        path = _path("players", player, "ratings", game)
+        path = path_of("players", player, "ratings", game)
         return self._pages(list[replies.RatingChange], "history", path, preset=preset)
 
     # Tournaments
@@ -365,7 +383,7 @@ class Client:
 
         `top` keeps only that many standings with their boards, and in an arena `recent` that many of each.
         """
-        return self._get(Tournament, _path("tournaments", _id(tournament)), top=top, recent=recent)
+        return self._get(Tournament, path_of("tournaments", id_of(tournament)), top=top, recent=recent)
 
     def list_tournaments(self, *, status: str | None = None) -> Iterator[TournamentSummary]:
         return self._pages(list[TournamentSummary], "tournaments", "/v1/tournaments", status=status)
@@ -402,47 +420,49 @@ class Client:
         self, tournament: _Tournament, match: View | str, places: Sequence[int], why: str
     ) -> Tournament:
         """Set each seat's place in a match, so `[1, 1]` is a draw. With no places, it counts for nobody."""
-        return self._tell(tournament, "corrections", match=_id(match), places=list(places), why=why)
+        return self._tell(tournament, "corrections", match=id_of(match), places=list(places), why=why)
 
     def remove_from_tournament(self, tournament: _Tournament, player: str) -> Tournament:
         return read(
-            self._line.send("DELETE", _path("tournaments", _id(tournament), "players", player)), Tournament
+            self._line.send("DELETE", path_of("tournaments", id_of(tournament), "players", player)),
+            Tournament,
         )
 
     def get_tournament_record(self, tournament: _Tournament) -> str:
         """Return the text of a file for `wye verify`."""
-        return self._line.send("GET", _path("tournaments", _id(tournament), "record")).decode()
+        return self._line.send("GET", path_of("tournaments", id_of(tournament), "record")).decode()
 
     def list_tournament_records(self, tournament: _Tournament) -> Iterator[str]:
         """Yield the tournament's record, and then that of each of its matches."""
         return (
-            line.decode() for line in self._line.lines(_path("tournaments", _id(tournament), "records"), {})
+            line.decode()
+            for line in self._line.lines(path_of("tournaments", id_of(tournament), "records"), {})
         )
 
     def get_tournament_results(self, tournament: _Tournament) -> str:
         """Return the standings as the text of a CSV file."""
-        return self._line.send("GET", _path("tournaments", _id(tournament), "results")).decode()
+        return self._line.send("GET", path_of("tournaments", id_of(tournament), "results")).decode()
 
     # Advice
 
     def ask_hint(self, match: View | str) -> replies.Hint:
-        return self._post(replies.Hint, _path("matches", _id(match), "hint"))
+        return self._post(replies.Hint, path_of("matches", id_of(match), "hint"))
 
     def get_hint(self, match: View | str) -> replies.Hint:
-        return self._get(replies.Hint, _path("matches", _id(match), "hint"))
+        return self._get(replies.Hint, path_of("matches", id_of(match), "hint"))
 
     def ask_analysis(self, match: View | str) -> replies.Review:
-        return self._post(replies.Review, _path("matches", _id(match), "analysis"))
+        return self._post(replies.Review, path_of("matches", id_of(match), "analysis"))
 
     def get_analysis(self, match: View | str) -> replies.Review:
-        return self._get(replies.Review, _path("matches", _id(match), "analysis"))
+        return self._get(replies.Review, path_of("matches", id_of(match), "analysis"))
 
     # Records
 
     def get_record(self, match: View | str, *, format: str = "json") -> str:
         """Return the text of a file for `wye verify`, or with the format `text` one for people."""
         return self._line.send(
-            "GET", _path("matches", _id(match), "record"), None, {"format": format}
+            "GET", path_of("matches", id_of(match), "record"), None, {"format": format}
         ).decode()
 
     def list_player_records(
@@ -466,7 +486,7 @@ class Client:
             "since": since,
             "until": until,
         }
-        lines = self._line.lines(_path("players", player, "records"), {"format": format, **filters})
+        lines = self._line.lines(path_of("players", player, "records"), {"format": format, **filters})
         return (line.decode() for line in lines)
 
     def list_keys(self) -> list[replies.PublicKey]:
@@ -484,15 +504,15 @@ class Client:
         return self._pages(list[View], "matches", "/v1/imports")
 
     def delete_import(self, match: View | str) -> None:
-        self._line.send("DELETE", _path("imports", _id(match)), done_if="unknown_import")
+        self._line.send("DELETE", path_of("imports", id_of(match)), done_if="unknown_import")
 
     # Lessons
 
     def get_lesson(self, game: str, step: int = 1) -> replies.LessonStep:
-        return self._get(replies.LessonStep, _path("lessons", game), step=step)
+        return self._get(replies.LessonStep, path_of("lessons", game), step=step)
 
     def try_lesson(self, game: str, step: int, action: str) -> replies.LessonVerdict:
-        return self._get(replies.LessonVerdict, _path("lessons", game, "verdict"), step=step, action=action)
+        return self._get(replies.LessonVerdict, path_of("lessons", game, "verdict"), step=step, action=action)
 
     # The server
 
@@ -516,27 +536,13 @@ class Client:
     def get_openapi(self) -> dict[str, Any]:
         return self._get(dict[str, Any], "/openapi.json")
 
-    def _get(self, kind: type[_T], path: str, /, **query: object) -> _T:
-        return read(self._line.send("GET", path, None, query), kind)
-
-    def _post(self, kind: type[_T], path: str, /, **body: object) -> _T:
-        return read(self._line.send("POST", path, body), kind)
-
     def _command(self, method: str, match: View | str, name: str) -> View:
-        return self._receipts.check(read(self._line.send(method, _path("matches", _id(match), name)), View))
+        return self._receipts.check(
+            read(self._line.send(method, path_of("matches", id_of(match), name)), View)
+        )
 
     def _tell(self, tournament: _Tournament, command: str, /, **body: object) -> Tournament:
-        return self._post(Tournament, _path("tournaments", _id(tournament), command), **body)
-
-    def _pages(
-        self, kind: type[list[_T]], field: str, path: str, cursor: str = "cursor", /, **query: object
-    ) -> Iterator[_T]:
-        while True:
-            page = self._get(dict[str, Raw], path, **query)
-            yield from _part(page, field, kind)
-            query[cursor] = _part(page, "next", object)
-            if query[cursor] is None:
-                return
+        return self._post(Tournament, path_of("tournaments", id_of(tournament), command), **body)
 
     def _adopt(self, raw: bytes) -> replies.Session:
         session = read(raw, replies.Session)
@@ -545,18 +551,18 @@ class Client:
 
     def _news(self, message: dict[str, Raw], running: Mapping[str, View | Ticket]) -> Iterator[View | Ticket]:
         """Yield what one message of `/v1/me/stream` tells, skipping a type that a later server adds."""
-        match _part(message, "type", str):
+        match part_of(message, "type", str):
             case "match":
                 view = replace(
-                    _part(message, "match", View), events=_part(message, "events", tuple[Event, ...])
+                    part_of(message, "match", View), events=part_of(message, "events", tuple[Event, ...])
                 )
                 yield self._receipts.check(view, newest=False)
             case "ticket":
-                yield _part(message, "ticket", Ticket)
+                yield part_of(message, "ticket", Ticket)
             case "snapshot":
                 views, tickets = (
-                    _part(message, "matches", list[View]),
-                    _part(message, "tickets", list[Ticket]),
+                    part_of(message, "matches", list[View]),
+                    part_of(message, "tickets", list[Ticket]),
                 )
                 listed = {view.id for view in views} | {ticket.id for ticket in tickets}
                 ended = [one for one in running.values() if one.id not in listed]
@@ -564,19 +570,6 @@ class Client:
                 yield from tickets
                 for one in ended:
                     yield self.get_match(one) if isinstance(one, View) else self.get_ticket(one)
-
-
-def _id(subject: View | Ticket | TournamentSummary | str) -> str:
-    return subject if isinstance(subject, str) else subject.id
-
-
-def _path(*parts: str) -> str:
-    # Dots too, or `..` for an id would name another route.
-    return "/v1/" + "/".join(quote(part, safe="").replace(".", "%2E") for part in parts)
-
-
-def _part(message: dict[str, Raw], field: str, kind: type[_T]) -> _T:
-    return read(message.get(field, b"null"), kind)
 
 
 def _same(news: View | Ticket, before: View | Ticket | None) -> bool:

@@ -207,17 +207,21 @@ class Rating(Reply, frozen=True):
     matches: int
 
 
-class Profile(Reply, frozen=True):
+class Member(Reply, frozen=True):
     id: str
     name: str
     guest: bool
     bot: bool
     banned: bool
     created_at: int
+    role: str = "member"
+
+
+class Profile(Member, frozen=True, kw_only=True):
     ratings: list[Rating]
 
 
-class Session(Profile, frozen=True):
+class Session(Profile, frozen=True, kw_only=True):
     token: str
 
 
@@ -226,10 +230,52 @@ class Token(Reply, frozen=True):
     kind: str
     name: str
     created_at: int
+    play_only: bool = False
+    made_by: list[str] = []
 
 
-class IssuedToken(Token, frozen=True):
+class IssuedToken(Token, frozen=True, kw_only=True):
     token: str
+
+
+class Link(Reply, frozen=True):
+    code: str
+    path: str
+    expires_at: int
+
+
+class Invitation(Reply, frozen=True):
+    id: str
+    by: str | None
+    note: str
+    expires_at: int
+
+
+class Report(Reply, frozen=True):
+    id: str
+    at: int
+    by: str
+    player: str
+    match: str
+    reason: str
+    text: str
+
+
+class Act(Reply, frozen=True):
+    id: str
+    at: int
+    act: str
+    why: str
+    by: str | None
+    operator: str | None
+    player: str | None
+    match: str | None
+    detail: str
+
+
+class Voided(Reply, frozen=True):
+    voided: list[str]
+    left: int
 
 
 class Leader(Reply, frozen=True):
@@ -341,6 +387,9 @@ class ServerInfo(Reply, frozen=True):
     compiled: dict[str, bool]
     club_code_needed: bool
     notes: list[str]
+    club_name: str = ""
+    notice: str = ""
+    members_only: bool = False
 
 
 class Health(Reply, frozen=True):

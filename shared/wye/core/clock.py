@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 SECOND = 1000
+MINUTE = 60 * SECOND
 DAY = 86_400 * SECOND
 
 

@@ -37,14 +37,22 @@ class ListKeeper(MatchObserver):
         # An erasure looks in the lists after it deletes the account, and this looks for the account after it
         # has changed the lists. So whichever comes second sees the other.
         running = [match for match in matches if match.ending is None]
-        known = self._players.find(player for match in running for player in match.players)
+        known = self._players.find(player for match in running for player in _concerned(match))
         for match in running:
-            for erased in set(match.players) - known.keys():
-                self._commands.withdraw(erased, match.id)
+            for player in _concerned(match):
+                if player not in known or (known[player].banned and match.status == "waiting"):
+                    self._commands.withdraw(player, match.id, may_resign=player not in known)
 
     def erase(self, player_id: str) -> None:
         for match_id in self._history.active_match_ids(player_id):
             self._commands.withdraw(player_id, match_id)
+
+    def account_changed(self, player_id: str) -> None:
+        """Clear a banned player's tables, seats and invitations. Matches in play are left to a ruling."""
+        for match_id in (
+            self._history.active_match_ids(player_id) if self._players.get(player_id).banned else ()
+        ):
+            self._commands.withdraw(player_id, match_id, may_resign=False)
 
     def add_to_archive(self, connection: Connection, views: Sequence[View]) -> None:
         self._archived.add(connection, views)
@@ -129,3 +137,8 @@ class ListKeeper(MatchObserver):
 def _participants(match: Match) -> list[str]:
     seated = (seat.player for seat in match.seats if seat.kind == "player")
     return [player for player in (match.setup.creator, *seated) if player]
+
+
+def _concerned(match: Match) -> set[str]:
+    """Return a match's players, and while it waits its creator, who need not have a seat."""
+    return {*match.players, *filter(None, [match.setup.creator if match.status == "waiting" else None])}

@@ -6,6 +6,8 @@ from wye.core.refusals import TooMany
 from wye.matches.hooks import MatchObserver
 from wye.matches.model.match import Match
 from wye.matches.model.timing import UNFILLED
+from wye.matches.service.commands import MatchCommands
+from wye.players.directory import PlayerDirectory
 from wye.storage.fast_connection import Command
 from wye.storage.store import Store, player_key
 
@@ -17,8 +19,8 @@ class Hosting(MatchObserver):
     max_tables = 1000
     """Above the invitations for a whole round robin of a large club."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, players: PlayerDirectory, commands: MatchCommands) -> None:
+        self._store, self._players, self._commands = store, players, commands
 
     def before_table_is_opened(self, creator: str, invited: Sequence[str]) -> None:
         unexpired = self._store.estimate_now() - UNFILLED
@@ -38,7 +40,14 @@ class Hosting(MatchObserver):
     def rebuild_match(self, match: Match) -> None:
         self.before_change_is_announced([match])
 
+    def account_changed(self, player_id: str) -> None:
+        if self._players.get(player_id).banned:
+            self.erase(player_id)
+
     def erase(self, player_id: str) -> None:
+        """Cancel a player's tables, including those at which they have no seat."""
+        for match_id in self._store.client.zrange(_key(player_id), 0, -1):
+            self._commands.withdraw(player_id, match_id.decode(), may_resign=False)
         self._store.client.delete(_key(player_id))
 
 

@@ -9,6 +9,7 @@ from wye.core import ids
 from wye.core.batches import batches
 from wye.core.refusals import Conflict, Invalid
 from wye.core.services import Feature, Finding, SavedKey, Services
+from wye.core.settings import OF_THE_CLUB, Settings
 from wye.matches.log import MatchLog
 from wye.matches.store.heartbeat import Heartbeat
 from wye.operations import backup_file
@@ -46,8 +47,9 @@ class BackupService(Feature):
     ) -> tuple[int, list[Finding]]:
         """Write a backup while play goes on. Returns the number of matches in it, and the broken logs."""
         self.require_complete()
-        heartbeats = self._heartbeat.save()
-        header = Header(LAYOUT, self._store.now(), heartbeats, signing_keys)
+        heartbeats, settings = self._heartbeat.save(), self._services[Settings]
+        club = {name: value for name in OF_THE_CLUB if (value := getattr(settings, name))}
+        header = Header(LAYOUT, self._store.now(), heartbeats, signing_keys, club)
         count, broken = 0, []
         for match_id in progress(_match_ids(backup_file.write(file, header, self._all_pieces()))):
             count += 1

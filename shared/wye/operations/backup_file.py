@@ -21,6 +21,8 @@ class Header(Struct, frozen=True):
     pulses: list[dict[bytes, bytes]]
     """Each partition's last heartbeat. The time since then is an outage, which costs nobody clock time."""
     signing_keys: bytes
+    club: dict[str, str | bool] = {}
+    """The settings that go with the data, so that a restore does not open a closed club."""
 
 
 class Piece(Struct, frozen=True, array_like=True):

@@ -13,7 +13,7 @@ from wye.matches.store.schedule import Schedule
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.fair_queue import FairQueues
-from wye.storage.store import Store
+from wye.storage.store import META, BecameUnfit, Store
 
 _MAX_WAIT_SECONDS = 30
 _MAX_SILENCE_SECONDS = 5
@@ -31,6 +31,10 @@ class HealthService:
     def troubles(self) -> list[str]:
         """Say in a sentence each what keeps a match from being played."""
         found = []
+        try:
+            self._store.require_fit(META)
+        except BecameUnfit as fault:
+            found.append(str(fault))
         if self.heartbeat_age() > _MAX_SILENCE_SECONDS:
             found.append("Clocks are stopped: the command service, a projector or part of the store is down.")
         try:

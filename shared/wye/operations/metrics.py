@@ -11,6 +11,7 @@ from prometheus_client.utils import floatToGoString
 from wye.core.settings import ROLES
 from wye.matches.service.archiver import Archiver
 from wye.operations.health import HealthService
+from wye.operations.status import StatusService
 from wye.storage.archive import Archive
 from wye.storage.broker import Broker
 from wye.storage.connection import STORE_FAULTS
@@ -34,8 +35,9 @@ class MetricsService:
         health: HealthService,
         archive: Archive,
         archiver: Archiver,
+        status: StatusService,
     ) -> None:
-        self._archive, self._archiver = archive, archiver
+        self._archive, self._archiver, self._status = archive, archiver, status
         self._store, self._broker, self._timings, self._health = store, broker, timings, health
 
     def render(self) -> bytes:
@@ -44,6 +46,9 @@ class MetricsService:
     def collect(self) -> Iterator[Metric]:
         if self._archive.exists:
             yield GaugeMetricFamily("wye_archive_up", "Whether the archive answers.", self._archive.answers())
+        if disk := self._status.disk():
+            yield GaugeMetricFamily("wye_disk_free_bytes", "Room left beside the data.", disk.free)
+            yield GaugeMetricFamily("wye_disk_low", "Whether that disk is nearly full.", disk.is_low)
         for part, read in (("store", self._from_store), ("broker", self._from_broker)):
             metrics: list[Metric] = []
             with contextlib.suppress(*STORE_FAULTS):
@@ -66,6 +71,12 @@ class MetricsService:
         yield GaugeMetricFamily("wye_feed_set_aside", "Feed entries on which a consumer kept failing.", aside)
         due = self._archiver.backlog()
         yield GaugeMetricFamily("wye_archive_backlog", "Matches that are due to be archived.", due)
+        yield GaugeMetricFamily(
+            "wye_keys_usable", "Whether the key file can be used.", not self._status.key_fault()
+        )
+        if at := self._status.backup_at():
+            age = max(0, self._store.now() - at) / 1000
+            yield GaugeMetricFamily("wye_backup_age_seconds", "Time since the last good backup.", age)
 
     def _from_broker(self) -> Iterator[Metric]:
         alive = GaugeMetricFamily("wye_worker_up", "Whether a worker has this role.", labels=["queue"])

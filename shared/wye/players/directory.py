@@ -1,10 +1,10 @@
 """Looking players up: by token, by id and by name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from wye.core.ids import is_id
-from wye.core.refusals import NotFound, Unidentified
-from wye.players.model import Player
+from wye.core.refusals import Conflict, Invalid, NotFound, Unidentified
+from wye.players.model import Player, Token
 from wye.players.store import PlayerStore
 from wye.storage.store import Store
 
@@ -18,12 +18,24 @@ class PlayerDirectory:
         self._cache: dict[str, Player] = {}
         self._cache_until = 0.0
 
-    def identify(self, token: str) -> Player:
-        """Return a token's player. It is read each time, so that a ban or a revocation holds at once."""
-        if not (player := self._players.find_by_token(token)):
+    def identify(self, token: str) -> tuple[Player, Token]:
+        """Return a token's player and terms. They are read each time, so that any change holds at once."""
+        if not (found := self._players.find_by_token(token)):
             raise Unidentified("bad_token", "The token is unknown or revoked. Sign in, or POST /v1/players.")
-        player.require_not_banned()
-        return player
+        found[0].require_not_banned()
+        return found
+
+    def require_in_good_standing(self, player_ids: Collection[str], purpose: str) -> None:
+        """Refuse to go on with a player who is unknown, erased or banned."""
+        known = self.find(player_ids)
+        for player_id in player_ids:
+            if player_id not in known:
+                raise Invalid("unknown_player", f"There is no player with the id {player_id} to {purpose}.")
+            if known[player_id].banned:
+                raise Conflict("player_banned", f"{known[player_id].name} is banned from this server.")
+
+    def everybody(self) -> Iterator[Player]:
+        return self._players.everybody()
 
     def get(self, player_id: str) -> Player:
         if is_id(player_id) and (player := self.find([player_id]).get(player_id)):

@@ -1,12 +1,15 @@
 """Who a player is, and who is making a request."""
 
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from wye.core.refusals import Forbidden
 
 TokenKind = Literal["session", "api"]
+Role = Literal["member", "moderator", "admin"]
+ROLES: tuple[Role, ...] = get_args(Role)
+"""From the least power to the most."""
 
 
 class Player(Struct, frozen=True):
@@ -16,6 +19,11 @@ class Player(Struct, frozen=True):
     bot: bool = False
     banned: bool = False
     created_at: int = 0
+    role: Role = "member"
+
+    @property
+    def rank(self) -> int:
+        return ROLES.index(self.role)
 
     def require_not_banned(self) -> None:
         if self.banned:
@@ -27,6 +35,8 @@ class Token(Struct, frozen=True):
     kind: TokenKind
     name: str
     created_at: int
+    play_only: Annotated[bool, Meta(description="It cannot change the account, nor act as staff.")] = False
+    made_by: Annotated[list[str], Meta(description="The API tokens that led to this one, by id.")] = []
 
 
 class Caller(Struct):
@@ -35,6 +45,7 @@ class Caller(Struct):
     address: str
     player: Player | None = None
     token: str | None = None
+    play_only: bool = False
     request_id: str | None = None
     """With an Idempotency-Key: an id that is the same each time that this request is sent."""
 
@@ -46,6 +57,17 @@ class Caller(Struct):
     def me(self) -> Player:
         assert self.player, "the route must require a token"
         return self.player
+
+    def require_full_token(self) -> None:
+        if self.play_only:
+            raise Forbidden(
+                "play_only", "This token is limited to play. Use a session, or a token that is not."
+            )
+
+    def require_role(self, role: Role) -> None:
+        if self.me.rank < ROLES.index(role):
+            raise Forbidden("staff_only", f"Only {'an admin' if role == 'admin' else 'staff'} can do that.")
+        self.require_full_token()
 
 
 def guest_name(player_id: str) -> str:

@@ -2,11 +2,12 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from wye.core.batches import batches
 from wye.core.ids import is_id, new_id
 from wye.core.refusals import Conflict
 from wye.players import names
@@ -18,7 +19,8 @@ RESERVATION_MS = 30_000
 """How long a name stays reserved for a player who never took it, as after a crash."""
 GUEST_SECONDS = 30 * 86_400
 """How long a guest lasts who neither plays nor takes a name."""
-_FIELDS = ("name", "guest", "bot", "banned", "created_at")
+_FIELDS = ("name", "guest", "bot", "banned", "created_at", "role")
+_TOKEN = msgspec.json.Decoder(Token)
 _AMEND = Script(__file__, "amend")
 
 
@@ -29,10 +31,16 @@ class Credentials(NamedTuple):
     """The password's hash, which is empty for a guest."""
     tokens: dict[str, Token]
     """By their field in the record, oldest first."""
+    reset: str = ""
+    """The hash of the code in a link that resets the password, and when that expires."""
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def token_field(token: str) -> str:
-    return "token:" + hashlib.sha256(token.encode(errors="replace")).hexdigest()
+    return f"token:{digest(token)}"
 
 
 def new_token(player_id: str) -> str:
@@ -69,13 +77,18 @@ class PlayerStore:
         replies = self._store.fast.send([("HMGET", _key(one), *_FIELDS) for one in wanted])
         return {player.id: player for player in map(_player, wanted, replies) if player}
 
-    def find_by_token(self, token: str) -> Player | None:
+    def find_by_token(self, token: str) -> tuple[Player, Token] | None:
         if not is_id(player_id := token[4:20]):
             return None
         known, *values = self._store.fast.execute_command(
             "HMGET", _key(player_id), token_field(token), *_FIELDS
         )
-        return _player(player_id, values) if known else None
+        return (player, _TOKEN.decode(known)) if known and (player := _player(player_id, values)) else None
+
+    def everybody(self) -> Iterator[Player]:
+        """Yield every player, in no order. This scans the store, so it is for staff alone."""
+        for keys in batches(self._store.client.scan_iter(_key("*"), count=2000), 1000):
+            yield from self.find(key.decode().partition("{u")[2].partition("}")[0] for key in keys).values()
 
     def find_by_name(self, name: str) -> Player | None:
         return self._holder(name, self._store.client.get(_name_key(name)))
@@ -89,7 +102,7 @@ class PlayerStore:
             if field.startswith("token:")
         }
         by_age = dict(sorted(tokens.items(), key=lambda item: item[1].created_at))
-        return Credentials(stored.get("password", b"").decode(), by_age)
+        return Credentials(stored.get("password", b"").decode(), by_age, stored.get("reset", b"").decode())
 
     def amend(
         self,
@@ -110,8 +123,11 @@ class PlayerStore:
             raise Conflict("account_changed", "The account was changed meanwhile. Sign in and try again.")
 
     def delete(self, player: Player) -> None:
-        key, name_key = _key(player.id), _name_key(player.name)
-        self._store.durably(key, "DEL", key)
+        self._store.durably(_key(player.id), "DEL", _key(player.id))
+        self.release_name(player)
+
+    def release_name(self, player: Player) -> None:
+        name_key = _name_key(player.name)
         reservation = self._store.client.get(name_key) or b""
         if reservation.startswith(player.id.encode()):
             self._store.run(SWAP, [name_key], [reservation, ""])
@@ -143,7 +159,8 @@ def _name_key(name: str) -> str:
 
 
 def _player(player_id: str, values: list[Any]) -> Player | None:
-    name, guest, bot, banned, created_at = values
+    name, guest, bot, banned, created_at, role = values
     if name is None:
         return None
-    return Player(player_id, name.decode(), guest == b"1", bot == b"1", banned == b"1", int(created_at))
+    flags = guest == b"1", bot == b"1", banned == b"1"
+    return Player(player_id, name.decode(), *flags, int(created_at), role.decode() if role else "member")

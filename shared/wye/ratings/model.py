@@ -69,6 +69,18 @@ class Refunded(Struct, frozen=True, array_like=True, tag=1):
     private: bool
 
 
+class Corrected(Struct, frozen=True, array_like=True, tag=2):
+    """An award changed a result that was counted. The changes are the difference that this makes."""
+
+    match: str
+    at: int
+    changes: tuple[Change, ...]
+    private: bool
+    recounted: Rated
+    """What the match would have given with its new result."""
+    number: int
+
+
 class Point(Struct, frozen=True, array_like=True):
     """One step of a player's rating history."""
 
@@ -79,7 +91,7 @@ class Point(Struct, frozen=True, array_like=True):
     private: bool
 
 
-Event = Rated | Refunded
+Event = Rated | Refunded | Corrected
 
 
 def pools() -> list[str]:
@@ -100,14 +112,14 @@ def decide(tables: Tables, match: Match) -> list[Event]:
     """Decide the events that the pool has yet to record about a match."""
     if not concerns(match) or tables.get(FACTS, f"v:{match.id}", bool):
         return []
-    counted = tables.get(FACTS, f"m:{match.id}", Rated)
+    counted, corrections = as_counted(tables, match)
     if match.void:
         refunds = tuple(
             _undo(standing(tables, one.player), one) for one in (counted.changes if counted else ())
         )
         return [Refunded(match.id, match.at, refunds, match.setup.private)]
     if counted:
-        return []
+        return _correct(tables, match, counted, corrections + 1) if match.awarded and counted.changes else []
     line, players = _repeat_key(match), match.players
     if tables.get(FACTS, f"l:{line}", bool):
         return [Rated(match.id, match.at, line, (), match.setup.private)]
@@ -116,10 +128,20 @@ def decide(tables: Tables, match: Match) -> list[Event]:
     return [Rated(match.id, match.at, line, tuple(changes), match.setup.private)]
 
 
+def as_counted(tables: Tables, match: Match) -> tuple[Rated | None, int]:
+    """Return how a match stands counted, and how often that was corrected."""
+    counted, number = tables.get(FACTS, f"m:{match.id}", Rated), 0
+    while match.awarded and (later := tables.get(FACTS, f"c:{match.id}:{number + 1}", Rated)):
+        counted, number = later, number + 1
+    return counted, number
+
+
 def evolve(tables: Tables, event: Event) -> None:
     if isinstance(event, Rated):
         tables.put(FACTS, f"m:{event.match}", event)
         tables.put(FACTS, f"l:{event.line}", True)
+    elif isinstance(event, Corrected):
+        tables.put(FACTS, f"c:{event.match}:{event.number}", event.recounted)
     else:
         tables.put(FACTS, f"v:{event.match}", True)
     for change in event.changes:
@@ -162,6 +184,21 @@ def _model() -> Any:
 
     # openskill's own gamma would keep a rating provisional for some thirty matches.
     return PlackettLuce(mu=_START, sigma=_SIGMA, beta=_BETA, tau=_TAU, gamma=lambda *_: 1.0)
+
+
+def _correct(tables: Tables, match: Match, counted: Rated, number: int) -> list[Event]:
+    """Rate a match again from the ratings that it began with, and pass the difference on to today's."""
+    afters = rate([one.before for one in counted.changes], result.places(match))
+    right = tuple(replace(one, after=after) for one, after in zip(counted.changes, afters, strict=True))
+    if right == counted.changes:
+        return []
+    changes = []
+    for old, new in zip(counted.changes, right, strict=True):
+        now = standing(tables, old.player)
+        moved = replace(now, mu=now.mu + new.after.mu - old.after.mu, changes=now.changes + 1)
+        changes.append(Change(old.player, now, moved))
+    recounted = replace(counted, changes=right)
+    return [Corrected(match.id, match.at, tuple(changes), match.setup.private, recounted, number)]
 
 
 def _undo(now: Standing, change: Change) -> Change:

@@ -82,7 +82,7 @@ class RatingService(MatchObserver, FeedConsumer):
         return [(None if point.private and viewer != player_id else point.match, point) for point in points]
 
     def consume(self, match: Match) -> None:
-        """Count the match, or refund it, unless that has been done."""
+        """Count, correct or refund the match, unless that has been done."""
         if pool := self._pool_of(match):
             cells = [(FACTS, f"v:{match.id}"), (FACTS, f"m:{match.id}")]
             pool.ledger.transact(lambda tables: rating.decide(tables, match), cells)
@@ -97,7 +97,7 @@ class RatingService(MatchObserver, FeedConsumer):
     def annotate(self, view: View, match: Match) -> View:
         pool = self._pool_of(match) if view.rated else None
         try:
-            counted = pool.counted(match.id) if pool else None
+            counted = pool.counted(match) if pool else None
         except ArchiveUnavailable:
             return view  # It shows as not yet rated, and so is made again when it is next read.
         return rating.with_changes(view, counted) if counted else view
@@ -129,10 +129,16 @@ class RatingService(MatchObserver, FeedConsumer):
 
     def audit_match(self, match: Match) -> Iterator[str]:
         pool = self._pool_of(match)
-        changes = counted.changes if pool and (counted := pool.counted(match.id)) else ()
+        changes = counted.changes if pool and (counted := pool.counted(match)) else ()
         before, after = [change.before for change in changes], [change.after for change in changes]
         if self.is_behind(match):
-            yield "its refund is missing" if match.void else "it was never rated"
+            yield (
+                "its refund is missing"
+                if match.void
+                else "its award was never rated"
+                if changes
+                else "it was never rated"
+            )
         elif changes and [change.player for change in changes] != match.players:
             yield "other players were rated for it"
         elif changes and rating.rate(before, result.places(match)) != after:
@@ -166,8 +172,9 @@ class RatingService(MatchObserver, FeedConsumer):
             events = list(self._log.events(event.match))
         except UNAVAILABLE:
             return False
-        if isinstance(event, rating.Refunded):
-            return any(isinstance(one, ev.Ruled) and one.ruling == "void" for one in events)
+        if not isinstance(event, rating.Rated):
+            ruling = "void" if isinstance(event, rating.Refunded) else "award"
+            return any(isinstance(one, ev.Ruled) and one.ruling == ruling for one in events)
         return any(isinstance(one, ev.Ended) for one in events) and getattr(events[0], "rated", False)
 
     def _pool(self, game: str, preset: str) -> Pool:

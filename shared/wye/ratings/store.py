@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wye.matches.model.match import Match
 from wye.ratings import model as rating
 from wye.ratings.model import BOARD, FACTS, STANDINGS, Point, Rated, Standing
 from wye.storage.archive import Archive
@@ -17,8 +18,8 @@ class Pool:
         older = LedgerArchive(archive, f"pool:{name}") if archive.exists else None
         self._store, self.ledger = store, Ledger(store, f"pool:{name}", _LAYOUT, older)
 
-    def counted(self, match_id: str) -> Rated | None:
-        return self.ledger.read().get(FACTS, f"m:{match_id}", Rated)
+    def counted(self, match: Match) -> Rated | None:
+        return rating.as_counted(self.ledger.read(), match)[0]
 
     def standing(self, player: str) -> Standing:
         return rating.standing(self.ledger.read(), player)

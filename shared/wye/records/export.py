@@ -13,9 +13,9 @@ from wye.matches.model.match import Match, Step
 from wye.players.model import Player
 from wye.records.keys import Hex32, Key
 
-Format = Literal["wye-record-1", "wye-record-2", "wye-record-3"]
+Format = Literal["wye-record-1", "wye-record-2", "wye-record-3", "wye-record-4"]
 FORMATS: dict[int, Format] = dict(enumerate(get_args(Format), 1))
-"""By the `format` of the first event."""
+_OF_AWARDS = 4
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -43,7 +43,7 @@ def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
     """Make an unsigned record. Everybody gets the same one, so it holds no seat's secrets before the end."""
     match = steps[-1].after
     return Record(
-        format=FORMATS[match.setup.format],
+        format=format_of(match),
         match=match.id,
         game=match.setup.game,
         imported=match.setup.imported,
@@ -52,6 +52,11 @@ def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
         head=match.head,
         events=[show(step, words=False).to(None, match.ending is not None) for step in steps],
     )
+
+
+def format_of(match: Match) -> Format:
+    """Return the oldest format that holds a match's terms and its rulings."""
+    return FORMATS[max(match.setup.format, _OF_AWARDS if match.awarded else 1)]
 
 
 def sign(record: Record, key: Key, now: int) -> Record:

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta, Struct
 
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+ON_LOST_KEYS = "`wye keys --restore BACKUP` brings the keys back from a backup."
 
 
 class BadKeyFile(Exception):
@@ -81,6 +82,15 @@ class KeyFile:
         """Take in the keys of a backup. A key that is here already goes on signing."""
         self._change(lambda keys: [*keys, *(key for key in restored if key.id not in {k.id for k in keys})])
 
+    def set_aside_if_damaged(self) -> None:
+        try:
+            self.read()
+        except BadKeyFile:
+            try:
+                self._path.replace(self._path.with_name(f"{self._path.name}.{time.time_ns()}.damaged"))
+            except OSError as error:
+                raise BadKeyFile(f"The key file {self._path} cannot be moved: {error.strerror}.") from None
+
     def read(self) -> list[Key]:
         """Return the keys, newest first, or none if the file has not been made yet."""
         try:
@@ -93,7 +103,7 @@ class KeyFile:
             keys = []
         seed = bytes.fromhex(keys[0].private_key or "") if keys else b""
         if not seed or Key.from_seed(seed, keys[0].created_at) != keys[0]:
-            raise BadKeyFile(f"The key file {self._path} is damaged. Put it back from a backup.")
+            raise BadKeyFile(f"The key file {self._path} is damaged. {ON_LOST_KEYS}")
         return keys
 
     def _keys(self) -> list[Key]:

@@ -37,7 +37,7 @@ class Incomplete(Unreadable):
     """The text stops in the middle of a JSON value."""
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, *, may_be_empty: bool = False) -> str:
     """Turn a file in any form of Unicode or in Windows-1252 into text, with every line ending in LF."""
     if len(data) > MAX_BYTES:
         raise TooLarge("file_too_large", "the file is larger than 5 MB")
@@ -45,7 +45,7 @@ def decode(data: bytes) -> str:
     text = _to_text(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
     text = text.lstrip("\ufeff").removeprefix("\xef\xbb\xbf")  # The second is a BOM before Windows-1252.
     _require_text(text)
-    if not text or text.isspace():
+    if (not text or text.isspace()) and not may_be_empty:
         raise Unreadable("the file is empty")
     return text
 

@@ -12,7 +12,8 @@ from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
 from wye.records import export, results, text
 from wye.records.export import Record
-from wye.records.keys import Key, KeyFile, PublicKey
+from wye.records.keyring import KeyRing
+from wye.records.keys import Key, PublicKey
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import Store
 
@@ -29,13 +30,13 @@ class RecordService:
         log: MatchLog,
         players: PlayerDirectory,
         history: HistoryService,
-        key_file: str,
+        keys: KeyRing,
     ) -> None:
         self._store, self._limiter, self._log = store, limiter, log
-        self._players, self._history, self._key_file = players, history, key_file
+        self._players, self._history, self._keys = players, history, keys
 
     def record(self, match_id: str) -> Record:
-        return self._signed(self._log.history(match_id), KeyFile(self._key_file).signing_key())
+        return self._signed(self._log.history(match_id), self._keys.signing_key())
 
     def text(self, match_id: str) -> str:
         steps = self._log.history(match_id)
@@ -43,7 +44,7 @@ class RecordService:
 
     def records(self, search: Search, status: str | None = None) -> Iterator[Record]:
         """Check the search and the key now, and return an iterator over the records of the matches found."""
-        key, views = KeyFile(self._key_file).signing_key(), self._history.find_all(search, status)
+        key, views = self._keys.signing_key(), self._history.find_all(search, status)
         return (self._signed(steps, key) for steps in self._histories(views))
 
     def results(self, search: Search, status: str | None = None) -> Iterator[str]:
@@ -54,7 +55,7 @@ class RecordService:
         self._limiter.hit(DOWNLOADS, caller.id, caller.address)
 
     def published_keys(self) -> list[PublicKey]:
-        return KeyFile(self._key_file).published()
+        return self._keys.published()
 
     def _histories(self, views: Iterable[View]) -> Iterator[list[Step]]:
         for view in views:

@@ -83,6 +83,7 @@ def _line(step: Step, time: str, *, over: bool) -> str | None:
             return _note(time, f"Seat {event.seat} gets {_duration(event.ms)} back after an outage.")
         case ev.Ruled():
             what = f"add {_duration(event.ms)} for seat {event.seat}" if event.ms else event.ruling
+            what += f" the places {', '.join(map(str, event.places))}" if event.places else ""
             return _note(time, f"Ruling by {event.by}: {what}. Reason: {event.why}")
     return None
 

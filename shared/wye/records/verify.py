@@ -10,7 +10,7 @@ from wye.matches.model import chain
 from wye.matches.model import events as ev
 from wye.matches.model.match import Match
 from wye.records import keys
-from wye.records.export import FORMATS, Record
+from wye.records.export import FORMATS, Record, format_of
 from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.referee import Referee, Timed, Unsound
 
@@ -142,7 +142,7 @@ def _check_summary(document: dict[str, Any], match: Match) -> Record:
         )
     setup = match.setup
     summary = {
-        "format": FORMATS[setup.format],
+        "format": format_of(match),
         "match": setup.match,
         "game": setup.game,
         "imported": setup.imported,

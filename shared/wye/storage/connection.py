@@ -56,6 +56,17 @@ class SentinelAddress:
         self.sentinel_password = parse_qs(first.query).get("sentinel_password", [None])[0]
 
 
+class _Cluster(redis.RedisCluster):
+    def get_node(self, host: Any = None, port: Any = None, node_name: Any = None) -> Any:
+        """Find a node, even one that has no slot yet. redis-py fails when a slot is moving to such a one."""
+        nodes: Client = self.nodes_manager
+        if (known := nodes.get_node(host, port, node_name)) or not (host and port):
+            return known
+        node: Client = redis.cluster.ClusterNode
+        added = node(host, port)
+        return nodes.nodes_cache.setdefault(added.name, added)
+
+
 def connect(url: str) -> Client:
     """Return a client for one server or for Sentinel's primary. It connects on first use."""
     if url.startswith("sentinel://"):
@@ -73,6 +84,12 @@ def connect(url: str) -> Client:
     )
 
 
+def parameters_of(url: str) -> dict[str, Any]:
+    """Return the arguments for a connection to one server, as `connect` reads them from a URL."""
+    parse: Client = redis.connection.parse_url
+    return dict(parse(_each_host(url)[0]))
+
+
 def connect_store(url: str) -> Client:
     """Return a client as `connect` does, or for a whole cluster if the URL names some of its nodes."""
     seeds = [url] if url.startswith("sentinel://") else _each_host(url)
@@ -80,9 +97,7 @@ def connect_store(url: str) -> Client:
     client = connect(seed)
     if client.info("cluster").get("cluster_enabled"):
         client.connection_pool.disconnect()
-        return redis.RedisCluster.from_url(
-            seed, require_full_coverage=False, max_connections=10_000, **_OPTIONS
-        )
+        return _Cluster.from_url(seed, require_full_coverage=False, max_connections=10_000, **_OPTIONS)
     if len(seeds) > 1:
         raise ValueError("it names several hosts, but they are not a cluster.")
     return client

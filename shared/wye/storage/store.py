@@ -1,6 +1,7 @@
 """The store as a whole: its partitions and keys, its time, and the wait for replicas."""
 
 import contextlib
+import math
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ import redis
 from wye.core.clock import WallClock
 from wye.storage.connection import STORE_FAULTS, Client, Script
 from wye.storage.fast_connection import Command, FastConnection, pipelined
+from wye.storage.fitness import why_unfit
 
 LAYOUT = 2
 """The version of the keys and encodings."""
@@ -20,6 +22,8 @@ SWAP = Script(__file__, "swap")
 _BATCH = 1000
 _BARRIERS = [f"wye:{{b{tag}}}:barrier" for tag in range(4096)]
 _BARRIER_SECONDS = 86_400
+_FIT_SECONDS = 1
+_PROBE = "redis.set_repl(redis.REPL_REPLICA) redis.call('SET', KEYS[1], 1, 'EX', ARGV[1])"
 # A full store refuses SET but takes EXPIRE, so it can still answer reads.
 _TOUCH = (
     "if redis.call('EXPIRE', KEYS[1], ARGV[1]) == 0 then redis.call('SET', KEYS[1], 1, 'EX', ARGV[1]) end"
@@ -34,7 +38,13 @@ class NotReplicated(redis.RedisError):
     """The primary has the data, but too few replicas said that they do."""
 
 
+class BecameUnfit(redis.RedisError):
+    """A primary could now lose writes, as after a failover to a replica with other settings."""
+
+
 class Store:
+    checks_fitness = False
+    """Whether each primary's settings are read again before a write, if that was over a second ago."""
     replica_timeout_ms = 2000
     refusing_seconds = 1
     """How long a node whose replicas did not answer is not tried again."""
@@ -45,6 +55,7 @@ class Store:
         self.clustered = isinstance(client, redis.RedisCluster)
         self.replica_wait = replica_wait
         self._refusing_until: dict[Client, float] = {}
+        self._fit_at: dict[Client, float] = {}
         if not client.hexists(META, "partitions"):
             client.hsetnx(META, "layout", LAYOUT)
             client.hsetnx(META, "partitions", partitions)
@@ -136,6 +147,7 @@ class Store:
 
     def run(self, script: Script, keys: list[str], args: list[Any]) -> Any:
         """Run a script that writes lasting data."""
+        self.require_fit(keys[0])
         if not self.replica_wait:
             return script.run(self.fast, keys, args)
         return self.durably(keys[0], "EVAL", script.source, len(keys), *keys, *args)
@@ -166,14 +178,27 @@ class Store:
         return [replies[index] for index in range(len(commands))]
 
     def require_writable(self) -> None:
-        """Raise unless every primary takes a write, and its replicas confirm it where they must."""
-        for key in self._barriers().values() if self.clustered or self.replica_wait else ():
-            write = ("SET", key, 1, "EX", _BARRIER_SECONDS)
+        """Raise unless every primary is fit and takes a write, which its replicas confirm if they must."""
+        for key in self._barriers().values():
+            self.require_fit(key, _FIT_SECONDS / 2)  # Early, so that no move has to wait for it.
+            if not (self.clustered or self.replica_wait):
+                return
+            write = ("EVAL", _PROBE, 1, key, _BARRIER_SECONDS)
             with self.reaching(key) as node:
                 if self.replica_wait:
                     self._waiting(node, [write])
                 else:
                     node.execute_command(*write)
+
+    def require_fit(self, key: str, within_seconds: float = _FIT_SECONDS) -> None:
+        """Raise `BecameUnfit` if the primary that holds `key` could lose a write."""
+        if not self.checks_fitness:
+            return
+        if (now := self.clock.monotonic()) - self._fit_at.get(self.node_of(key), -math.inf) > within_seconds:
+            with self.reaching(key) as node:
+                if fault := why_unfit(node):
+                    raise BecameUnfit(fault)
+            self._fit_at[node] = now
 
     def _confirmed(self, key: str, commands: Sequence[Command]) -> list[Any]:
         with self.reaching(key) as node:

@@ -1,8 +1,11 @@
 /** Hint, takeback, draw and resign, and the way to the next match. */
 
 import { del, get, Problem, post } from "../net/api.js";
+import { isStaff } from "../net/club.js";
+import { isOver } from "../net/live.js";
 import { me } from "../net/session.js";
 import { isMyTurn, wantingMe } from "../shell/alerts.js";
+import { route } from "../shell/router.js";
 import { button, linkButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { command } from "./notice.js";
@@ -59,6 +62,22 @@ export function playerButtons(feed, table) {
         disabled: view.draw_offer !== null,
       }),
     button("Resign", () => resign(feed), { icon: "flag" }),
+  ];
+}
+
+/** Reporting a player, and for staff ruling on the match. @param {Feed} feed */
+export function staffButtons(feed) {
+  const { seats, you, imported, status } = feed.view;
+  const report = async () => (await import("../admin/reporting.js")).openReport(feed.view);
+  const rule = async () =>
+    (await import("../admin/ruling.js")).openRuling(feed.view, () => isOver(feed.view) && route());
+  const counts = !imported && status !== "aborted" && !feed.view.void;
+  return [
+    isStaff() && you === null && counts && button("Rule on this match", rule),
+    me &&
+      (you === null || isOver(feed.view)) &&
+      seats.some(({ player, name }) => player && name && player !== me?.id) &&
+      button("Report a player", report, { kind: "quiet" }),
   ];
 }
 

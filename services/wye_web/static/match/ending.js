@@ -24,7 +24,7 @@ export function reason({ view, events, names, game }) {
     const rest = seats.length - out.length > 1 ? ` Of the rest, ${who(winners)} had the best score.` : "";
     return `${out.map(gaveUp).join(". ")}.${rest}`;
   }
-  if (!winners.length) return end_detail;
+  if (!winners.length || end_reason === "award") return end_detail;
   const won = game.howWon?.(view, who(winners), who([1 - (winners[0] ?? 0)])) ?? end_detail;
   const ahead = out.filter((seat) => (scores[seat] ?? 0) >= (scores[winners[0] ?? 0] ?? 0));
   return [won, ...ahead.map((seat) => `${gaveUp(seat)}, and so could not win with ${scores[seat]}.`)].join(" ");

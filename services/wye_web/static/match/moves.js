@@ -22,6 +22,7 @@ const RULINGS = {
   pause: "paused the match",
   resume: "resumed the match",
   void: "voided the match",
+  award: "set the result",
 };
 /** @type {Record<string, string>} */
 const DEEDS = {
@@ -41,7 +42,7 @@ export function sentence(event, names) {
   if (DEEDS[event.type]) return `${name} ${DEEDS[event.type]}`;
   if (event.type === "forfeited") return `${name} ${FORFEITS[event.reason]}`;
   if (event.type === "credited") return `${name} got ${timeLeft(event.ms)} back for an outage`;
-  if (event.type === "ruled") return `The operator ${RULINGS[event.ruling]}: ${event.why}`;
+  if (event.type === "ruled") return `The staff ${RULINGS[event.ruling]}: ${event.why}`;
   return "";
 }
 

@@ -3,7 +3,7 @@
 import { recall, remember, whenChangedElsewhere } from "./storage.js";
 import { Topic } from "./topic.js";
 
-/** @typedef {{id: string, name: string, guest: boolean, bot: boolean, token: string}} Me */
+/** @typedef {{id: string, name: string, guest: boolean, bot: boolean, role?: string, token: string}} Me */
 
 /** @type {() => Me | null} */
 const stored = () => recall("me", null);
@@ -17,7 +17,7 @@ export const meChanged = new Topic();
 /** @param {Me | null} next */
 export function become(next) {
   const replaced = me !== null && me.id !== next?.id;
-  me = next && { id: next.id, name: next.name, guest: next.guest, bot: next.bot, token: next.token };
+  me = next && { id: next.id, name: next.name, guest: next.guest, bot: next.bot, role: next.role, token: next.token };
   remember("me", me);
   meChanged.tell(replaced);
 }

@@ -42,6 +42,7 @@
  * @property {string | null} creator
  * @property {string | null} rematch_of
  * @property {string | null} tournament
+ * @property {number} created_at
  * @property {number} updated_at
  */
 
@@ -91,6 +92,7 @@
  * @property {boolean} guest
  * @property {boolean} bot
  * @property {boolean} banned
+ * @property {string} role
  * @property {number} created_at
  * @property {Rating[]} ratings
  */

@@ -2,21 +2,23 @@
 
 import { html } from "../boards/common/dom.js";
 import { del, get, post } from "../net/api.js";
+import { club, howToJoin, isShutOut, isStaff } from "../net/club.js";
 import { myMatches } from "../net/live.js";
 import { become, me } from "../net/session.js";
-import { signUp } from "../shell/guest.js";
+import { inOwnWords } from "../shell/guest.js";
+import { clubNotice } from "../shell/notice.js";
 import { route } from "../shell/router.js";
 import { button, linkButton, named, panel, redraw } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
-import { copyable, field, form, input } from "../ui/forms.js";
+import { check, copyable, field, form, input } from "../ui/forms.js";
 import { toast } from "../ui/toast.js";
 import { date } from "../ui/words.js";
 
-/** @typedef {{id: string, kind: string, name: string, created_at: number}} Token */
+/** @typedef {{id: string, kind: string, name: string, created_at: number, play_only: boolean, made_by: string[]}} Token */
 
 const ONCE = { once: true };
 
-const nameField = () =>
+export const nameField = () =>
   field(
     "Name",
     input("name", { required: true, autocomplete: "username", autocapitalize: "none", spellcheck: "false" }),
@@ -27,46 +29,69 @@ const oldPassword = (label) =>
   field(label, input("password", { type: "password", required: true, autocomplete: "current-password" }));
 
 /** @param {string} name @param {string} label */
-const newPassword = (name, label) =>
+export const newPassword = (name, label) =>
   field(
     label,
     input(name, { type: "password", required: true, minlength: 8, autocomplete: "new-password" }),
-    "At least 8 characters. Wye has no email address for you, so a lost password cannot be reset.",
+    "At least 8 characters.",
   );
 
 function forStrangers() {
-  const takeName = form([nameField(), newPassword("password", "Password")], "Take this name", async (account) => {
+  const isAtTheDoor = isShutOut();
+  const code =
+    !me && club.club_code_needed && field("Club code", input("club_code", { required: true, autocomplete: "off" }));
+  const takeName = form([nameField(), newPassword("password", "Password"), code], "Take this name", async (account) => {
     const guest = me;
     if (guest) become({ ...guest, ...(await post("me/account", account)) });
-    else await signUp(account);
+    else become(await post("players", account, ONCE).catch(inOwnWords));
     toast(`Welcome, ${me?.name}.`);
-    location.hash = "#/";
+    if (!isAtTheDoor || location.hash === "#/account") location.hash = "#/";
   });
   const signIn = form([nameField(), oldPassword("Password")], "Sign in", async (account) => {
     const warning = "You have matches going as a guest. If you sign in, you cannot come back to them.";
     if (myMatches.size && !(await confirmed("Leave your matches behind?", warning, "Sign in"))) return;
     const session = await post("sessions", account, ONCE);
-    location.hash = "#/";
+    if (!isAtTheDoor || location.hash === "#/account") location.hash = "#/";
     become(session);
   });
   const why = `A name gives you ratings, and lets you play from any device.${me ? " Your matches stay yours." : ""}`;
-  return html("div", "columns", panel("New here?", html("p", "help", why), takeName), panel("Have a name?", signIn));
+  const isClosed = !me && (club.members_only || club.club_code_needed);
+  const lost = "Lost your password? Ask this server's staff for a link that sets a new one.";
+  return html(
+    "div",
+    "columns",
+    panel("New here?", html("p", "help", isClosed ? howToJoin() : why), (!isAtTheDoor || code) && takeName),
+    panel("Have a name?", signIn, html("p", "help", lost)),
+  );
 }
 
 /** @param {AbortSignal} signal */
 async function tokensPanel(signal) {
   const [list, issued] = [html("ul", "rows"), html("div", { class: "issued", role: "status" })];
   /** @param {Token} token */
-  const row = ({ id, kind, name, created_at }) => {
+  const row = ({ id, kind, name, created_at, play_only, made_by }) => {
     const title = kind === "api" ? name : "A sign-in";
     const revoke = async () => {
-      if (!(await confirmed("Revoke this token?", "Whatever uses it is signed out, even this browser.", "Revoke")))
-        return;
-      await del(`me/tokens/${id}`);
+      const words =
+        kind === "api"
+          ? "It stops working, and so does every token that was made with it."
+          : "Whatever uses it is signed out, even this browser.";
+      if (!(await confirmed("Revoke this token?", words, "Revoke"))) return;
+      await del(`me/tokens/${id}`, { descendants: true });
       issued.replaceChildren();
       await refresh();
     };
-    const about = html("span", "about", html("b", {}, named(title)), html("small", {}, `Since ${date(created_at)}`));
+    const facts = [
+      `Since ${date(created_at)}`,
+      kind === "api" && (play_only ? "Play only" : "Full access"),
+      made_by.length && "Made by another token",
+    ];
+    const about = html(
+      "span",
+      "about",
+      html("b", {}, named(title)),
+      html("small", {}, facts.filter(Boolean).join(" · ")),
+    );
     return html(
       "li",
       { "data-token": id },
@@ -74,8 +99,8 @@ async function tokensPanel(signal) {
     );
   };
   const refresh = async () => redraw(list, (await get("me/tokens", { signal })).tokens.map(row));
-  const make = async (/** @type {object} */ values, /** @type {HTMLFormElement} */ sheet) => {
-    const { token } = await post("me/tokens", values, { signal });
+  const make = async (/** @type {Record<string, string>} */ { name, full }, /** @type {HTMLFormElement} */ sheet) => {
+    const { token } = await post("me/tokens", { name, play_only: !full }, { signal });
     issued.replaceChildren(html("p", {}, "Copy it now. It is not shown again."), copyable("Your new token", token));
     sheet.reset();
     await refresh();
@@ -83,12 +108,26 @@ async function tokensPanel(signal) {
   await refresh();
   return panel(
     "Tokens",
-    html("p", "help", "A token lets a program play as you through ", html("a", { href: "docs" }, "the API"), "."),
+    html(
+      "p",
+      "help",
+      "A token lets a program play as you through ",
+      club.members_only ? "the API" : html("a", { href: "docs" }, "the API"),
+      ".",
+    ),
     list,
     html(
       "div",
       "inline",
-      form([field("Name of a new token", input("name", { required: true }))], "Make a token", make, ""),
+      form(
+        [
+          field("Name of a new token", input("name", { required: true })),
+          check("full", "Let it change my account too", false),
+        ],
+        "Make a token",
+        make,
+        "",
+      ),
     ),
     issued,
   );
@@ -134,12 +173,14 @@ export async function open({ signal, show }) {
   const page = html(
     "div",
     "page prose",
-    html("h1", {}, me ? named(me.name) : "Your account"),
+    html("h1", {}, named(me ? me.name : isShutOut() ? club.club_name || "A club for members" : "Your account")),
+    isShutOut() && clubNotice(),
     me &&
       html(
         "div",
         "buttons",
         linkButton("Profile and matches", `#/player/${me.id}`),
+        isStaff() && linkButton("Run the club", "#/admin"),
         member && button("Sign out", signOut),
       ),
     member ? [await tokensPanel(signal), passwordPanel()] : forStrangers(),

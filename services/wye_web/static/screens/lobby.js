@@ -4,11 +4,13 @@ import { html } from "../boards/common/dom.js";
 import { gameIcon, matchList } from "../lobby/rows.js";
 import { openSetup } from "../lobby/setup.js";
 import { get } from "../net/api.js";
+import { club, howToJoin, isStaff } from "../net/club.js";
 import { aboutOf, games } from "../net/games.js";
 import { mineChanged, myMatches } from "../net/live.js";
 import { me } from "../net/session.js";
 import { every } from "../net/waiting.js";
 import { invitesMe, isMyTurn, ROWS_OF_ONE_PLAYER, uncrowded } from "../shell/alerts.js";
+import { clubNotice } from "../shell/notice.js";
 import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
 
 /** @import { Game, View } from "../net/types.js" */
@@ -93,10 +95,12 @@ export async function open({ signal, show }) {
       html(
         "p",
         {},
-        "No sign-up needed. The board shows you what you can do. ",
+        `${me ? "" : `${howToJoin()} `}The board shows you what you can do. `,
         html("a", { href: "#/tournaments" }, "Play in a tournament"),
+        isStaff() && [" · ", html("a", { href: "#/admin" }, "Run the club")],
       ),
     ),
+    clubNotice(),
     yours,
     html("div", "games", await Promise.all(games.map(card))),
     html("div", "columns", lists),
@@ -105,7 +109,7 @@ export async function open({ signal, show }) {
       "small-print",
       html("a", { href: "#/history" }, "Search finished matches"),
       html("a", { href: "#/import" }, "Import a game"),
-      html("a", { href: "docs" }, "The API, for bots"),
+      !club.members_only && html("a", { href: "docs" }, "The API, for bots"),
       html("span", {}, "YINSH is by Kris Burm and Yspahan by Sébastien Pauchon. Yoté is traditional in West Africa."),
     ),
   );

@@ -2,7 +2,7 @@
 
 import { html } from "../boards/common/dom.js";
 import { hold, steadily } from "../boards/common/steady.js";
-import { nextMatch, playerButtons } from "../match/buttons.js";
+import { nextMatch, playerButtons, staffButtons } from "../match/buttons.js";
 import { breakdown, ending, reason } from "../match/ending.js";
 import { Feed } from "../match/feed.js";
 import { sentence } from "../match/moves.js";
@@ -145,7 +145,12 @@ class Match {
     steadily([buttons], () => {
       steadily([notices, offers, next], draw, NOTICE_MS);
       const behind = table.cursor !== null && playing && view.you !== null;
-      redraw(buttons, behind ? back() : [playing && table.game.pointSources && scores, ...playerButtons(feed, table)]);
+      redraw(
+        buttons,
+        behind
+          ? back()
+          : [playing && table.game.pointSources && scores, ...playerButtons(feed, table), ...staffButtons(feed)],
+      );
     });
     if (top && top !== table.stage.offsetTop) hold(table.stage);
     if (!focused?.isConnected && document.activeElement === document.body) table.board?.focus(byKey);

@@ -1,5 +1,6 @@
 /** Telling the player that a match wants them: in the tab's title, by a sound and by a notification. */
 
+import { club } from "../net/club.js";
 import { gameNamed } from "../net/games.js";
 import { matchNews, mineChanged, myMatches, watching } from "../net/live.js";
 import { me } from "../net/session.js";
@@ -35,7 +36,7 @@ export function setTitle(words = subject) {
   const wanting = wantingMe();
   const here = wanting.some((view) => view.id === watching && isMyTurn(view));
   const count = wanting.length && !here ? `(${wanting.length}) ` : "";
-  document.title = count + [here && "● Your turn", subject, "Wye"].filter(Boolean).join(" · ");
+  document.title = count + [here && "● Your turn", subject, club.club_name || "Wye"].filter(Boolean).join(" · ");
 }
 
 /** What is newly asked of me, if anything. @param {View} view @param {View | undefined} before @param {boolean} replied */

@@ -5,9 +5,14 @@ import { become, me } from "../net/session.js";
 import { openDialog } from "../ui/dialog.js";
 import { field, form, input } from "../ui/forms.js";
 
-/** @param {object} account Empty for a guest. */
-export async function signUp(account) {
-  const register = async (club_code = "") => become(await post("players", { ...account, club_code }, { once: true }));
+/** @param {Problem} error @returns {never} */
+export function inOwnWords(error) {
+  throw error.code === "club_code_needed" ? new Problem(error.code, "That is not the club's code.") : error;
+}
+
+export async function ensurePlayer() {
+  if (me) return;
+  const register = async (club_code = "") => become(await post("players", { club_code }, { once: true }));
   try {
     await register();
   } catch (error) {
@@ -21,9 +26,7 @@ const askForCode = (register) =>
   new Promise((resolve, reject) => {
     const code = input("code", { required: true, autocomplete: "off" });
     const enter = async () => {
-      await register(code.value).catch((error) => {
-        throw error.code === "club_code_needed" ? new Problem(error.code, "That is not the club's code.") : error;
-      });
+      await register(code.value).catch(inOwnWords);
       resolve();
       dialog.close();
     };
@@ -32,7 +35,3 @@ const askForCode = (register) =>
     dialog.addEventListener("close", () => reject(new DOMException("No code was given", "AbortError")));
     code.focus();
   });
-
-export async function ensurePlayer() {
-  if (!me) await signUp({});
-}

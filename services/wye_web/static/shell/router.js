@@ -2,6 +2,7 @@
 
 import { html } from "../boards/common/dom.js";
 import { get, Problem } from "../net/api.js";
+import { isShutOut } from "../net/club.js";
 import { button, linkButton } from "../ui/controls.js";
 import { complain, explain } from "../ui/toast.js";
 import { setTitle } from "./alerts.js";
@@ -26,7 +27,9 @@ const SCREENS = [
   ["history(?:\\?(.*))?", () => import("../screens/history.js")],
   ["tournaments", () => import("../screens/tournaments.js")],
   [`tournament/${ID}(/projector)?`, () => import("../screens/tournament.js")],
+  ["(join|reset)/(\\w+)", () => import("../screens/link.js")],
   ["account", () => import("../screens/account.js")],
+  [`admin(?:/(members|invitations|log|health|${ID}))?`, () => import("../screens/admin.js")],
   ["import", () => import("../screens/import.js")],
 ];
 
@@ -51,8 +54,10 @@ export async function route() {
     if (!arriving) main.focus({ preventScroll: true });
   };
   try {
+    // The address stays, so that whoever signs in gets to where they were going.
+    const address = isShutOut() && !/^#\/(join|reset)\//.test(location.hash) ? "#/account" : location.hash;
     for (const [pattern, load] of SCREENS) {
-      const found = location.hash.match(`^(?:#/?)?${pattern}/?$`);
+      const found = address.match(`^(?:#/?)?${pattern}/?$`);
       if (found) return await (await load()).open({ parts: found.slice(1), signal, show });
     }
     throw new Problem("unknown_screen", "There is nothing at this address. The link may have been cut short.");

@@ -7,8 +7,9 @@ import { button, redraw } from "./controls.js";
  * @template T
  * @param {string} path With a query. @param {string} field The reply's field that holds the items.
  * @param {(items: T[]) => HTMLElement} draw @param {AbortSignal} signal
+ * @param {(page: any) => unknown} [note] Is given each reply before it is drawn.
  */
-export async function paged(path, field, draw, signal) {
+export async function paged(path, field, draw, signal, note) {
   const element = html("div", "paged");
   /** @type {T[]} */
   const items = [];
@@ -18,6 +19,7 @@ export async function paged(path, field, draw, signal) {
     // A page can be empty and still have a next.
     do {
       const page = await get(cursor ? `${path}&cursor=${cursor}` : path, { signal });
+      note?.(page);
       items.push(...page[field]);
       cursor = page.next;
     } while (cursor && items.length === had);

@@ -9,7 +9,7 @@ FORMAT = 3
 
 Forfeit = Literal["resignation", "timeout", "idle", "no_show"]
 SeatKind = Literal["open", "invite", "player", "ai", "imported"]
-Ruling = Literal["add_time", "pause", "resume", "void"]
+Ruling = Literal["add_time", "pause", "resume", "void", "award"]
 
 
 class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -133,6 +133,8 @@ class Ruled(Fact, frozen=True, tag="ruled"):
     why: str
     seat: int | None = None
     ms: int | None = None
+    places: tuple[int, ...] | None = None
+    """For an award: each seat's place, from 1."""
 
 
 class TakebackAsked(Fact, frozen=True, tag="takeback_asked"):

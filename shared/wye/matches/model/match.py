@@ -67,6 +67,9 @@ class Match(Struct, frozen=True):
     paused: bool = False
     void: bool = False
     ending: ev.Ended | None = None
+    """After an award, its reason and winners are those of the award."""
+    awarded: tuple[int, ...] | None = None
+    """The places that the latest award gave."""
 
     @property
     def id(self) -> str:
@@ -165,6 +168,11 @@ def standing_plays(events: Iterable[ev.Event]) -> list[ev.Play]:
         while isinstance(event, ev.TakenBack) and plays and plays[-1].ply >= event.to:
             plays.pop()
     return plays
+
+
+def winners_by(places: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the seats in first place, or none if all share it."""
+    return tuple(seat for seat, place in enumerate(places) if place == 1) if max(places) > 1 else ()
 
 
 def walk(match: Match | None, events: Iterable[ev.Event], at: int) -> list[Step]:
@@ -298,6 +306,9 @@ def _note_early(match: Match) -> Match:
 def _rule(match: Match, event: ev.Ruled) -> Match:
     if event.ruling == "void":
         return replace(match, void=True)
+    if event.places:
+        ending = match.ending and replace(match.ending, reason="award", winners=winners_by(event.places))
+        return replace(match if ending else _note_early(match), awarded=event.places, ending=ending)
     if event.ruling != "add_time":
         return replace(match, paused=event.ruling == "pause")
     assert event.seat is not None and event.ms is not None

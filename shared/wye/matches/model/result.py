@@ -1,5 +1,7 @@
 """How a match ends, who comes where, and whether it counts."""
 
+from collections.abc import Sequence
+
 from wye import games
 from wye.matches.model import events as ev
 from wye.matches.model.match import Match
@@ -16,6 +18,7 @@ ENDINGS = {
     "declined": "The invitation was declined.",
     "expired": "The table did not fill.",
     "void": "An operator voided the match.",
+    "award": "A ruling decided the result.",
     "unfinished": "The imported file stops before the end of the game.",
 }
 
@@ -64,6 +67,8 @@ def places(match: Match) -> list[int]:
     """Return each seat's place, from 1: winners, then by score, then those who gave up, latest first."""
     if match.ending is None or match.status != "finished":
         return []
+    if match.awarded:
+        return list(match.awarded)
     ending, gave_up = match.ending, [forfeit.seat for forfeit in match.forfeits]
 
     def merit(seat: int) -> tuple[int, int]:
@@ -75,6 +80,11 @@ def places(match: Match) -> list[int]:
 
     merits = [merit(seat) for seat in range(len(match.seats))]
     return [1 + sum(other > own for other in merits) for own in merits]
+
+
+def ranked(places: Sequence[int]) -> tuple[int, ...]:
+    """Number places so that each counts the seats ahead of it, which makes 1, 1, 2 into 1, 1, 3."""
+    return tuple(1 + sum(other < own for other in places) for own in places)
 
 
 def why_unrated(match: Match) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from wye.core.ids import new_id
-from wye.core.refusals import Conflict, Invalid, Refusal, TooMany
+from wye.core.refusals import Conflict, Refusal, TooMany
 from wye.core.services import Services
 from wye.matches.hooks import MatchObserver
 from wye.matches.log import BrokenLog, MatchLog
@@ -55,8 +55,7 @@ class MatchCommands:
     ) -> View:
         terms, me = seating.make_terms(game, options, clock, rated, len(seats)), caller.me
         invited = [wish.player for wish in seats if wish.player]
-        for unknown in set(invited) - self._players.find(invited).keys():
-            raise Invalid("unknown_player", f"There is no player with the id {unknown} to invite.")
+        self._players.require_in_good_standing(invited, "invite")
         if any(wish.kind in ("open", "invite") for wish in seats):
             self._require_welcome(caller, invited)
         self.charge_for_match(caller, sum(wish.kind == "ai" for wish in seats))
@@ -127,6 +126,8 @@ class MatchCommands:
     def rematch(self, caller: Caller, match_id: str) -> View:
         """Offer a rematch or accept the one on offer, and return the view of the new match."""
         old, me, request = self._log.load(match_id), caller.me, caller.request_id
+        if old.seat_of(me.id) is not None:
+            self._players.require_in_good_standing(old.players, "play again")
         self.charge_for_match(caller, sum(seat.kind == "ai" for seat in old.seats))
         for next_id in seating.rematch_ids(match_id):
             decide = partial(seating.rematch, old, next_id, player=me.id, guest=me.guest)
@@ -138,11 +139,12 @@ class MatchCommands:
             )
         raise Conflict("rematch_declined", "This rematch has been called off too often. Create a new match.")
 
-    def withdraw(self, player_id: str, match_id: str) -> None:
+    def withdraw(self, player_id: str, match_id: str, *, may_resign: bool = True) -> None:
         """Take a player out of a match, by leaving or resigning, unless they are out already."""
 
         def decide(match: Match) -> list[ev.Event]:
-            return (seating.leave if match.status == "waiting" else play.resign)(match, player_id)
+            resigns = may_resign and match.status != "waiting"
+            return (play.resign if resigns else seating.leave)(match, player_id)
 
         with contextlib.suppress(Refusal, BrokenLog):
             self._executor.command(match_id, decide)

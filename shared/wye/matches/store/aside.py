@@ -21,6 +21,10 @@ class AsideLogs:
     def holds(self, match_id: str) -> bool:
         return is_id(match_id) and bool(self._store.client.exists(self._key(match_id)))
 
+    def match_ids(self) -> list[str]:
+        keys = self._store.client.scan_iter("wye:{p*}:aside:*", count=1000)
+        return sorted(key.rpartition(b":")[2].decode() for key in keys)
+
     def entries(self, match_id: str) -> Iterator[Entry]:
         return self._store.scan_stream(self._key(match_id))
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from wye.core.clock import DAY
+from wye.core.clock import MINUTE
 from wye.matches.model.timing import Outage
-from wye.matches.store.keys import HEARTBEAT, OUTBOX
+from wye.matches.store.keys import DEADLINES, HEARTBEAT, OUTBOX
 from wye.storage.connection import Script
 from wye.storage.store import Store
 
@@ -18,8 +18,10 @@ RETURN_MS = 5000
 """An outage counts for this much longer, since players need time to find that it is over."""
 BEAT_MS = 300
 _OUTAGES_KEPT = 256
+_NEAR_MS, _SAVED_EACH_MS = 360 * MINUTE, 2 * MINUTE
+"""Unless a deadline is this near, the heartbeat is written to disk only this often."""
 _QUERY_ALIVE = "wye:watched"
-_BEAT = Script(__file__, "beat")
+_BEAT, _MARK_QUERY = Script(__file__, "beat"), Script(__file__, "query_alive")
 
 Saved = list[dict[bytes, bytes]]
 """Each partition's heartbeat, as a backup holds it."""
@@ -69,13 +71,12 @@ class Heartbeat:
         alive_at = store.client.get(_QUERY_ALIVE)
         query_age = max(0, store.now(_QUERY_ALIVE) - int(alive_at)) if alive_at else 0
         for group in store.groups:
-            keys = [store.key(partition, name) for partition in group for name in (HEARTBEAT, OUTBOX)]
-            _BEAT.run(
-                store.client, keys, [store.now(keys[0]), GAP_MS, BEAT_MS // 2, _OUTAGES_KEPT, query_age]
-            )
+            keys = [store.key(one, name) for one in group for name in (HEARTBEAT, OUTBOX, DEADLINES)]
+            limits = [GAP_MS, BEAT_MS // 2, _OUTAGES_KEPT, query_age, _NEAR_MS, _SAVED_EACH_MS]
+            _BEAT.run(store.client, keys, [store.now(keys[0]), *limits])
 
     def mark_query_alive(self) -> None:
-        self._store.client.set(_QUERY_ALIVE, self._store.now(_QUERY_ALIVE), px=365 * DAY)
+        _MARK_QUERY.run(self._store.client, [_QUERY_ALIVE], [self._store.now(_QUERY_ALIVE), _SAVED_EACH_MS])
 
     def save(self) -> Saved:
         return [

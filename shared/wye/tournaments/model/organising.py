@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wye.core.refusals import Conflict, Forbidden, Invalid, NotFound
+from wye.matches.model.result import ranked
 from wye.tournaments.model import berger
 from wye.tournaments.model import events as ev
 from wye.tournaments.model.terms import MAX_WHY, check_start, fewest_players, one_line
@@ -87,11 +88,6 @@ def cancel(tournament: Tournament, why: str) -> list[ev.Event]:
         return []
     _require_not_over(tournament)
     return [ev.Cancelled("organiser", why.strip() and one_line("why", why, MAX_WHY))]
-
-
-def ranked(places: Sequence[int]) -> tuple[int, ...]:
-    """Number places as a match does, where 1, 1, 2 is 1, 1, 3."""
-    return tuple(1 + sum(other < own for other in places) for own in places)
 
 
 def _require_not_over(tournament: Tournament) -> None:

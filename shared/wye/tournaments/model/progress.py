@@ -142,15 +142,15 @@ def result_of(match: Match) -> ev.Scored | None:
         return None
     if match.void or match.status == "aborted":
         return ev.Scored(match.id, match.head, ())
-    no_shows = sorted(one.seat for one in match.forfeits if one.reason == "no_show")
+    no_shows = sorted(one.seat for one in match.forfeits if one.reason == "no_show" and not match.awarded)
     return ev.Scored(match.id, match.head, tuple(result.places(match)), tuple(no_shows))
 
 
 def score(tournament: Tournament, scored: ev.Scored | None) -> list[ev.Event]:
-    """Count a match's result, unless it has been counted. Only a void can follow another result."""
+    """Count a match's result, unless it has been counted. A void or an award can follow another result."""
     if not scored or tournament.status == "cancelled" or not (board := tournament.boards.get(scored.match)):
         return []
-    return [scored] if board.result is None or (board.result.places and not scored.places) else []
+    return [scored] if board.result is None or board.result.places not in ((), scored.places) else []
 
 
 def _expiry(tournament: Tournament) -> int | None:

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from wye import games
-from wye.core.clock import DAY, SECOND
+from wye.core.clock import DAY, MINUTE, SECOND
 from wye.core.refusals import Invalid
 from wye.matches.model import seating
 from wye.matches.model.events import Clock
 from wye.tournaments.model import events as ev
-from wye.tournaments.model.tournament import MINUTE, table_size
+from wye.tournaments.model.tournament import table_size
 
 MAX_PLAYERS: dict[ev.System, int] = {"swiss": 256, "round_robin": 64, "arena": 2000}
 MAX_MATCHES = 20_000

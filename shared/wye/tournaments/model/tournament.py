@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from wye.core.clock import DAY, SECOND
+from wye.core.clock import DAY, MINUTE, SECOND
 from wye.matches.model import chain
 from wye.tournaments.model import events as ev
 
@@ -16,7 +16,6 @@ Presence = Literal["active", "left", "removed", "account", "no_shows"]
 Timed = tuple[int, ev.Event]
 """An event, after the time at which it was stored."""
 
-MINUTE = 60 * SECOND
 MAX_NO_SHOWS = 2
 LATE_CHECK_IN = 5 * MINUTE
 """The least that a check-in lasts if it opens late, as when the tournaments' worker was down."""

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from msgspec.structs import asdict, replace
 
 from wye import games
+from wye.core.clock import MINUTE
 from wye.core.ids import is_id
 from wye.core.refusals import Refusal
 from wye.matches.model import events as match_events
+from wye.matches.model.result import ranked
 from wye.records.reading import Unreadable
 from wye.records.referee import Unsound, check_clock
 from wye.records.verify import printable
 from wye.tournaments.model import entries, organising, progress
 from wye.tournaments.model import events as ev
 from wye.tournaments.model import terms as limits
-from wye.tournaments.model.tournament import MINUTE, Board, Timed, Tournament, apply
+from wye.tournaments.model.tournament import Board, Timed, Tournament, apply
 
 _HASH = re.compile("[0-9a-f]{64}")
 _ANY_SECRET = "0" * 64
@@ -107,7 +109,7 @@ def _check_result(tournament: Tournament, scored: ev.Scored) -> None:
     seats = len(board.players) if (board := tournament.boards.get(scored.match)) else 0
     possible = (
         len(scored.places) in (0, seats)
-        and organising.ranked(scored.places) == scored.places
+        and ranked(scored.places) == scored.places
         and scored.no_shows == tuple(seat for seat in range(len(scored.places)) if seat in scored.no_shows)
         and len(scored.no_shows) < seats
     )

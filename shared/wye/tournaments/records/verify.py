@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from wye.matches.model import events as match_events
+from wye.matches.model.match import evolve
 from wye.records import verify as matches
 from wye.records.reading import EXACT_INTEGERS, Unreadable
 from wye.records.verify import Unsound
@@ -56,10 +57,10 @@ class Evidence:
         events = verdict.record.events
         end = next((index for index, event in enumerate(events) if event["type"] == "ended"), len(events))
         results = [progress.result_of(match)]
-        if events[end + 1 :]:  # The only ruling that can follow the end is a void.
-            results.insert(
-                0, progress.result_of(msgspec.structs.replace(match, void=False, head=events[end]["hash"]))
-            )
+        if events[end + 1 :]:  # Rulings have changed the result, and the tournament may have counted each.
+            before, results = None, []
+            for at, event in matches.unchain(events, match_events.Event)[0]:
+                results.append(progress.result_of(before := evolve(before, event, at)))
         played = _Played(match.setup, match.created_at, [one for one in results if one])
         self._played[match.tournament].setdefault(match.id, []).append(played)
 

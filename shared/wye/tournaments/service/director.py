@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from wye.core.batches import batches
-from wye.core.clock import SECOND
+from wye.core.clock import MINUTE, SECOND
 from wye.matches.hooks import FeedConsumer
 from wye.matches.log import UNAVAILABLE, MatchLog, UnknownMatch
 from wye.matches.model.match import Match
@@ -25,7 +25,7 @@ from wye.storage.store import Store
 from wye.tournaments import pairing
 from wye.tournaments.model import entries, progress
 from wye.tournaments.model import events as ev
-from wye.tournaments.model.tournament import MINUTE, Tournament
+from wye.tournaments.model.tournament import Tournament
 from wye.tournaments.service.executor import execute
 from wye.tournaments.store.agenda import Agenda, match_in
 from wye.tournaments.store.log import BrokenTournament, Decision, TournamentLog, UnknownTournament

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from cachetools import LRUCache
 
+from wye.core.clock import MINUTE
 from wye.matches.log import UNAVAILABLE
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller, Player
 from wye.records.export import Record
-from wye.records.keys import KeyFile
+from wye.records.keyring import KeyRing
 from wye.records.service import RecordService
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye.storage.store import Store
 from wye.tournaments.model import view as views
-from wye.tournaments.model.tournament import MINUTE, Tournament
+from wye.tournaments.model.tournament import Tournament
 from wye.tournaments.model.view import Report, TournamentSummary, TournamentView
 from wye.tournaments.records import export, results
 from wye.tournaments.records.export import TournamentRecord
@@ -42,10 +43,10 @@ class TournamentQueries:
         players: PlayerDirectory,
         records: RecordService,
         limiter: RateLimiter,
-        key_file: str,
+        keys: KeyRing,
     ) -> None:
         self._store, self._log, self._lists = store, log, TournamentLists(store)
-        self._players, self._records, self._limiter, self._key_file = players, records, limiter, key_file
+        self._players, self._records, self._limiter, self._keys = players, records, limiter, keys
         self._reports: LRUCache[str, Report] = LRUCache(
             _CACHED_EVENTS, lambda one: 100 + one.tournament.version
         )
@@ -88,7 +89,7 @@ class TournamentQueries:
     def record(self, caller: Caller, tournament_id: str) -> TournamentRecord:
         self._charge(caller, self._log.load(tournament_id).version // 1000)
         tournament, events = self._log.history(tournament_id)
-        players, key = self._players.find(tournament.entrants), KeyFile(self._key_file).signing_key()
+        players, key = self._players.find(tournament.entrants), self._keys.signing_key()
         return export.export(tournament, events, players, key, self._log.now())
 
     def records(self, caller: Caller, tournament_id: str) -> Iterator[TournamentRecord | Record]:

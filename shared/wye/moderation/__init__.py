@@ -1,0 +1,1 @@
+"""What staff do: members, reports, rulings, and the log of it all."""
