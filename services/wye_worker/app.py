@@ -1,7 +1,7 @@
 """The Celery app, set up to survive the loss of its broker."""
 
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from celery import Celery
 
@@ -49,7 +49,8 @@ def make_celery(settings: Settings) -> Celery:
 
 def _broker(url: str) -> tuple[str, dict[str, Any]]:
     if not url.startswith("sentinel://"):
-        return "redis://", {kombu_patches.PARAMETERS: parameters_of(url)}
+        shown = urlsplit(url).netloc.rpartition("@")[2].partition(",")[0] or "localhost"  # For Celery's log.
+        return f"redis://{shown}", {kombu_patches.PARAMETERS: parameters_of(url)}
     at = SentinelAddress(url)
     login = f"{quote(at.username or '', safe='')}:{quote(at.password, safe='')}@" if at.password else ""
     urls = ";".join(f"sentinel://{login}{host}:{port}/{at.db}" for host, port in at.hosts)
