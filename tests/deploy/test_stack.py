@@ -210,7 +210,9 @@ def test_a_stalled_worker_shows_in_the_metrics(stack, http, role, gauge, count, 
 
 def test_the_alerts_and_the_manual_name_the_metrics_that_exist(stack):
     text = httpx.get(f"{stack.urls('query')[0]}/metrics", trust_env=False, timeout=60).text
-    served = set(re.findall(r"# TYPE (\w+)", text))
+    # These need a data folder or a backup, which this stack lacks. Their own tests look for them.
+    served = {"wye_disk_free_bytes", "wye_disk_low", "wye_backup_age_seconds"}
+    served |= set(re.findall(r"# TYPE (\w+)", text))
 
     def named(file):
         return set(re.findall(r"\b(wye_\w+?)(?:_bucket|_count)?\b", file.read_text()))

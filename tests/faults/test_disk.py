@@ -93,7 +93,8 @@ def test_a_disk_that_fills_is_warned_of_and_then_named(small_disk, tmp_path):
         eventually(lambda: "is nearly full" in server.log.read_text())
         status = run_wye("status", "--quiet", "--data", small_disk)
         assert status.returncode == 1 and "is nearly full" in status.stdout
-        assert "wye_disk_low 1" in server.http.get("/metrics").text
+        metrics = server.http.get("/metrics").text
+        assert "wye_disk_low 1" in metrics and "wye_disk_free_bytes" in metrics
 
         fill(ballast)
         while (reply := people[view["ply"] % 2].act(view, shuffling(view["ply"]))).is_success:

@@ -74,7 +74,7 @@ def test_a_feature_takes_one_package_one_api_module_and_one_line_of_wiring(tmp_p
     save_files(page, tmp_path)
     [added] = [text.removeprefix("+") for language, text in blocks(page) if language == "diff"]
     wiring = tmp_path / "shared/wye/wiring.py"
-    wired = wiring.read_text().replace("    return services\n", added + "    return services\n")
+    wired = wiring.read_text().replace("    return services\n", added + "    return services\n", 1)
     wiring.write_text("from wye.mottos.service import MottoService\n" + wired)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(str(tmp_path / root) for root in roots))
     with Up(tmp_path, ai_processes=1) as server:

@@ -116,7 +116,7 @@ def test_a_small_phone_tells_who_is_who_why_it_ended_and_where_the_points_came_f
     tap(page.get_by_role("dialog").get_by_role("button", name="Resign"))
 
     expect(page.locator(".ending")).to_contain_text(f"{cy.name} won{bo.name} resigned. You resigned.")
-    scores = [str(view["scores"][seat]) for seat in (2, 0, 1)]
+    scores = [str(ann.view(view)["scores"][seat]) for seat in (2, 0, 1)]  # The AI may have scored for Bo.
     expect(page.locator(".breakdown tfoot td")).to_have_text([*scores, "1st", "2nd", "3rd"])
     mine = re.compile(f"2nd · {scores[1]} points? · you, resigned$")
     expect(page.locator(".standing").first).to_have_text(mine)
