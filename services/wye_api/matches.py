@@ -92,6 +92,7 @@ class NewMatch(Terms):
     shuffle = flag("Draw the order of the seats at random.")
     private = flag("Keep the match out of public lists. Anybody who has its id can watch or join.")
     takebacks = flag("Let players take moves back. Not for a rated match.")
+    accounts_only = flag("Keep guests from its seats, so that a rated table stays rated.")
 
 
 class Action(Body):

@@ -6,6 +6,7 @@ from marshmallow import ValidationError, fields, validate, validates_schema
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple
 
+from wye.players.completion import NameCompletion
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Player, Role, Token
 from wye.players.service import AccountService
@@ -79,6 +80,24 @@ class ByName(Query):
     name = text("In any letter case.", 200, required=True)
 
 
+class Beginning(Query):
+    prefix = text("The first letters, in any case.", 200, required=True)
+
+
+class Named(Struct):
+    id: str
+    name: str
+    bot: bool
+
+    @classmethod
+    def of(cls, player: Player) -> "Named":
+        return cls(player.id, player.name, player.bot)
+
+
+class NamedList(Struct):
+    players: list[Named]
+
+
 class Profile(Struct):
     id: str
     name: str
@@ -104,6 +123,7 @@ class IssuedToken(Token, frozen=True, kw_only=True):
 
 class TokenList(Struct):
     tokens: list[Token]
+    current: Annotated[str | None, Meta(description="The id of the token that you sent.")]
 
 
 @api.route("GET", "/v1/players/{player_id}", auth="none")
@@ -117,6 +137,12 @@ def find_player(call: Call, players: PlayerDirectory, ratings: RatingService) ->
     """Find the player with a name."""
     player = players.find_by_name(call.query["name"])
     return PlayerList([_profile(player, ratings)] if player else [])
+
+
+@api.route("GET", "/v1/names", query=Beginning(), auth="none")
+def complete_name(call: Call, names: NameCompletion) -> NamedList:
+    """Find up to ten accounts whose names begin with some letters."""
+    return NamedList(list(map(Named.of, names.complete(**call.query))))
 
 
 @api.route("GET", "/v1/me", auth="required")
@@ -194,7 +220,7 @@ def erase_me(call: Call, accounts: AccountService) -> None:
 @api.route("GET", "/v1/me/tokens", auth="account")
 def list_tokens(call: Call, accounts: AccountService) -> TokenList:
     """List your sessions and API tokens."""
-    return TokenList(accounts.tokens(call.caller.me.id))
+    return TokenList(*accounts.tokens(call.caller))
 
 
 def _token_again(call: Call, accounts: AccountService, outcome: str) -> IssuedToken:

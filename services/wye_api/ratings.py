@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
+from marshmallow import fields
 from msgspec import Meta, Struct
 
 from wye.ratings.model import Standing
 from wye.ratings.service import RatingService
 from wye_http.call import Call
-from wye_http.inputs import Cursor, Query, integer, pattern, text
+from wye_http.inputs import Cursor, Query, integer, one_of, pattern, text
 from wye_http.routes import Routes
 
 api = Routes(__name__)
@@ -17,6 +18,13 @@ class PoolPage(Query):
     preset = text("Each preset of a game is rated apart.", load_default="default")
     cursor = pattern(r"[0-9]{1,9}\.[0-9]{1,9}", "The `next` of the page before.", load_default=None)
     limit = integer(1, 500, "The most entries to give.", strict=False, load_default=100)
+
+
+class LeaderPage(PoolPage):
+    who = one_of(("people", "bots"), "Leave the others out.", load_default=None)
+    inactive = fields.Boolean(
+        load_default=False, metadata={"description": "Keep those who missed the pool's last 90 days of play."}
+    )
 
 
 class Rating(Struct):
@@ -66,13 +74,13 @@ class RatingHistory(Struct):
     next: Cursor
 
 
-@api.route("GET", "/v1/leaderboards/{game}", query=PoolPage())
+@api.route("GET", "/v1/leaderboards/{game}", query=LeaderPage())
 def get_leaderboard(call: Call, ratings: RatingService, game: str) -> Leaderboard:
     """See a leaderboard."""
     preset, limit = call.query["preset"], call.query["limit"]
     # A cursor holds how far down the pool the last page read, and how many of those it showed.
     read, shown = map(int, (call.query["cursor"] or "0.0").split("."))
-    found, has_more = ratings.leaders(game, preset, read, limit)
+    found, has_more = ratings.leaders(game, preset, read, limit, call.query["who"], call.query["inactive"])
     leaders = [
         Leader(rank, player.id, player.name, player.bot, one.rating, one.provisional, one.matches)
         for rank, (player, one) in enumerate(found, shown + 1)

@@ -38,6 +38,7 @@ class Call:
         """Admit a request: find who sent it, wait for their turn, count it, and take its body."""
         self.services, self.endpoint, self._environ = services, endpoint, environ
         self.caller = caller = Caller(_ip_bucket(environ.get("REMOTE_ADDR") or "unknown"))
+        caller.user_agent = environ.get("HTTP_USER_AGENT", "")
         try:
             is_closed = services[Settings].members_only and endpoint.auth != "public"
             caller.token = _bearer(environ) if is_closed or endpoint.auth not in ("public", "none") else None

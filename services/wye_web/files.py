@@ -16,6 +16,7 @@ _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
 }
+_DOC_COMMENT = re.compile(rb"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)
 _IMPORT = re.compile(rb'^(?:import .*|\} )from "(\.[^"]+)";', re.MULTILINE)
 
 
@@ -47,13 +48,23 @@ class Client:
         if stamps == self._stamps:
             return
         names = {path.relative_to(self._folder).as_posix(): path for path in paths}
-        files = {name: File.of(name, path.read_bytes()) for name, path in names.items()}
+        files = {name: File.of(name, _as_served(path)) for name, path in names.items()}
         edition = _digest(" ".join(name + file.digest for name, file in files.items()).encode())
         # Without these, a browser learns of each level of imports one round trip at a time.
         links = [f'<link rel="modulepreload" href="static/{name}">' for name in _imports(files, "main.js")]
         page = files[INDEX].plain.decode().replace("<!-- preloads -->", "\n    ".join(links))
         files[INDEX] = File.of(INDEX, page.replace('"static/', f'"static/{edition}/').encode())
         self._stamps, self.edition, self.files = stamps, edition, files
+
+
+def _as_served(path: Path) -> bytes:
+    """Read a file, less a script's JSDoc, which is a quarter of the download. Lines keep their numbers."""
+    content = path.read_bytes()
+    return (
+        _DOC_COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
+        if path.suffix == ".js"
+        else content
+    )
 
 
 def _imports(files: dict[str, File], first: str) -> list[str]:

@@ -14,6 +14,7 @@ from wye.lessons.service import LessonService
 from wye.lobby.hosting import Hosting
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
+from wye.lobby.withdrawals import Withdrawals
 from wye.matches.service.ai_seats import AiSeats
 from wye.matches.service.archive_upkeep import ArchiveUpkeep
 from wye.matches.service.archiver import Archiver
@@ -40,6 +41,7 @@ from wye.operations.metrics import MetricsService
 from wye.operations.repair import RepairService
 from wye.operations.service import UpkeepService
 from wye.operations.status import StatusService
+from wye.players.completion import NameCompletion
 from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitations
 from wye.players.service import AccountService
@@ -86,6 +88,7 @@ def build(
     add(IdempotencyKeys(store))
 
     players = add(PlayerDirectory(store))
+    add(NameCompletion(store))
     invitations = add(Invitations(store))
     accounts = add(AccountService(store, invitations, limiter, services, settings))
 
@@ -93,7 +96,7 @@ def build(
     log, views = add(StoredMatchLog(store, archive, offload, services)), add(ViewStore(store, archive))
     queries = add(MatchQueries(store, views, log, pubsub, players, offload, services))
     executor = add(Executor(store, log, queries))
-    commands = add(MatchCommands(log, executor, queries, players, limiter, services))
+    commands = add(MatchCommands(store, log, executor, queries, players, limiter, services))
     ai_seats = add(AiSeats(log, executor, broker, queues))
     projector = add(Projector(store, Outbox(store), views, pubsub, log, queries, ai_seats, timings, services))
     feed = add(FeedService(store, log, services))
@@ -108,6 +111,7 @@ def build(
     add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
     add(Hosting(store, players, commands))
+    add(Withdrawals(history, queries, commands, players))
     add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))
     keys = add(KeyRing(store, settings.key_file))
     advice = add(AdviceService(store, archive, broker, queues, limiter, log, queries))

@@ -37,6 +37,7 @@ def tour(site, ann, bo):
     assert bo.sign_up().guest and bo.take_name("Bo", PASSWORD).name == "Bo" and bo.become_bot().bot
     assert bo.find_player("ANN").id == bo.get_player(me.id).id == ann.get_me().id
     assert bo.find_player("Nobody") is None
+    assert [one.id for one in bo.complete_name("a")] == [me.id]
     issued = ann.create_token("laptop")
     assert [token.id for token in ann.list_tokens() if token.kind == "api"] == [issued.id]
     ann.revoke_token(issued.id)

@@ -112,6 +112,8 @@ class Club:
                 fields = {"name": self.spare.name, "password": PASSWORD}
             case "find_player":
                 fields = {"name": who.name}
+            case "complete_name":
+                fields = {"prefix": "pla"}
             case "change_password":
                 fields = {"password": PASSWORD, "new_password": PASSWORD}
             case "create_token":

@@ -17,6 +17,7 @@ LASTING = {
     "wye:meta",
     *(f"wye:{{club}}:{name}" for name in ("moderation", "reports", "invitations")),
     "wye:{n*}:name",
+    "wye:{n*}:index",
     "wye:{u*}:player",
     "wye:{u*}:matches",
     "wye:{p*}:log:*",

@@ -241,7 +241,7 @@ def test_matches_that_were_never_rated_are_rated_in_the_order_of_their_ends(club
 def test_ratings_that_do_not_follow_from_the_logs_are_reported(club):
     store, stream = club.site.store, f"{POOL}:events"
     ((_, fields),) = store.xrange(stream)
-    rated = msgspec.msgpack.decode(fields[b"e"], type=rating.Rated)
+    rated = msgspec.msgpack.decode(fields[b"e"], type=rating.Weighed)
     first, second = rated.changes
     gift = rating.Standing(3_000_000, 1000, 1, 1)
     cases = {

@@ -210,7 +210,7 @@ def test_a_reset_revokes_a_token_that_was_made_meanwhile_and_lets_none_be_made_a
     assert refused(holding(real_site, tokens[0]["token"]).get("/v1/me")) == (401, "bad_token")
     with pytest.raises(Conflict):  # A request whose token was checked just before the reset.
         accounts.create_token(caller, "late")
-    assert accounts.tokens(thief.id) == []
+    assert PlayerStore(real_site.writer.store).credentials(thief.id).tokens == {}
 
 
 def test_erasure_reaches_matches_that_were_not_yet_projected(site):

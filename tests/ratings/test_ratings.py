@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.people import ME, ai, ok, play, refused, start
+from wye.core.clock import DAY
 from wye.matches.model import events as ev
 from wye.ratings import model as rating
 
@@ -74,8 +75,9 @@ def test_a_table_of_four_is_rated_by_finishing_place(site):
 
 def test_a_rating_is_established_after_a_dozen_even_matches_or_so():
     standing, matches = rating.Standing(), 0
+    whole = rating.Weighing((0, 0), ((0, 1000), (1000, 0)))
     while standing.provisional:
-        standing, matches = rating.rate([standing, standing], [1, 1])[0], matches + 1
+        standing, matches = rating.rate([standing, standing], [1, 1], whole)[0], matches + 1
     assert 8 <= matches <= 16
 
 
@@ -141,3 +143,28 @@ def test_a_rating_history_does_not_give_away_a_private_match(site):
     ann, bo = site.members(2)
     view, path = win(site, ann, bo, private=True), f"/v1/players/{ann.id}/ratings/yote"
     assert [ok(one.get(path))["history"][0]["match"] for one in (ann, site.stranger)] == [view["id"], None]
+
+
+def test_a_series_of_thrown_matches_earns_little_and_leaves_both_provisional(site):
+    ann, bo = site.members(2)
+    for seed in range(30):
+        bo.resign(play(start("yinsh", ann, bo, rated=True), [ann, bo], actions=4, seed=seed))
+    mine = ratings(ann)["yinsh:default"]
+    assert mine["matches"] == 30 and 1500 < mine["rating"] < 1550 and mine["provisional"]
+    site.work()
+    assert list(site.worker.ratings.audit()) == []
+
+
+def test_a_leaderboard_leaves_out_the_absent_and_can_part_people_from_bots(site):
+    ann, bo, cy = site.members(3)
+    win(site, ann, bo)
+    site.clock.advance(91 * DAY)
+
+    def listed(**more):
+        return {one["id"] for one in leaders(site, **more)["players"]}
+
+    assert listed() == {ann.id, bo.id}, "a pool that rests keeps its leaders"
+    ok(cy.post("/v1/me/bot"))
+    win(site, bo, cy)
+    assert (listed(), listed(inactive=True)) == ({bo.id, cy.id}, {ann.id, bo.id, cy.id})
+    assert (listed(who="people"), listed(who="bots")) == ({bo.id}, {cy.id})

@@ -29,7 +29,9 @@ def test_the_page_and_its_parts_come_compressed_and_the_parts_may_be_kept(site):
 def test_a_file_is_sent_plain_if_need_be_and_not_at_all_if_it_is_known(site):
     path = next(f"/{part}" for part in parts_of(site) if part.endswith("main.js"))
     plain = site.stranger.request("GET", path, headers={"Accept-Encoding": "gzip;q=0"})
-    assert "content-encoding" not in plain.headers and plain.content == (FOLDER / "main.js").read_bytes()
+    assert "content-encoding" not in plain.headers
+    written = (FOLDER / "main.js").read_text().splitlines()
+    assert plain.text.splitlines() == ["" if line.startswith("/**") else line for line in written]
     assert plain.headers["content-type"] == "text/javascript; charset=utf-8"
     again = site.stranger.request("GET", path, headers={"If-None-Match": plain.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")

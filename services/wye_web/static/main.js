@@ -1,6 +1,6 @@
 /** Puts the page together. */
 
-import { get, Problem } from "./net/api.js";
+import { get, Problem, SIGNED_OUT, sessionEnded } from "./net/api.js";
 import { club, isShutOut, loadClub } from "./net/club.js";
 import { loadGames } from "./net/games.js";
 import { goLive } from "./net/live.js";
@@ -9,7 +9,7 @@ import { startAlerts } from "./shell/alerts.js";
 import { header } from "./shell/header.js";
 import { apology, main, route } from "./shell/router.js";
 import { seekingBar, startSeeking } from "./shell/seeking.js";
-import { announcements, complain, toasts } from "./ui/toast.js";
+import { announcements, complain, toast, toasts } from "./ui/toast.js";
 
 /** The name may have changed on another device, and the token may have been revoked. */
 async function refreshMe() {
@@ -30,6 +30,7 @@ async function load() {
   }
 }
 
+sessionEnded.listen(() => toast(SIGNED_OUT));
 const top = header();
 document.body.append(top.element, seekingBar, main, toasts, announcements);
 try {

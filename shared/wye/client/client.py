@@ -109,6 +109,10 @@ class Client(StaffRequests):
     def find_player(self, name: str) -> replies.Profile | None:
         return next(self._pages(list[replies.Profile], "players", "/v1/players", name=name), None)
 
+    def complete_name(self, prefix: str) -> list[replies.Named]:
+        """Find up to ten accounts whose names begin so."""
+        return list(self._pages(list[replies.Named], "players", "/v1/names", prefix=prefix))
+
     def take_name(self, name: str, password: str, *, bot: bool = False) -> replies.Profile:
         """Turn a guest into an account."""
         return self._post(replies.Profile, "/v1/me/account", name=name, password=password, bot=bot)
@@ -155,10 +159,12 @@ class Client(StaffRequests):
         shuffle: bool = False,
         private: bool = False,
         takebacks: bool = False,
+        accounts_only: bool = False,
     ) -> View:
         """Create a match. `seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`."""
         terms = {"game": game, "options": options, "clock": clock, "rated": rated}
         terms["takebacks"] = takebacks or None  # Left out unless it is wanted, since older servers refuse it.
+        terms["accounts_only"] = accounts_only or None
         view = self._post(View, "/v1/matches", seats=seats, shuffle=shuffle, private=private, **terms)
         return self._receipts.check(view)
 
@@ -325,8 +331,12 @@ class Client(StaffRequests):
         """Cancel a ticket. If a pairing came first, its status is `matched`."""
         return read(self._line.send("DELETE", path_of("tickets", id_of(ticket))), Ticket)
 
-    def get_leaderboard(self, game: str, *, preset: str | None = None) -> Iterator[replies.Leader]:
-        return self._pages(list[replies.Leader], "players", path_of("leaderboards", game), preset=preset)
+    def get_leaderboard(
+        self, game: str, *, preset: str | None = None, who: str | None = None, inactive: bool | None = None
+    ) -> Iterator[replies.Leader]:
+        """List the leaders. `who` is `people` or `bots`, and `inactive` keeps those who are long away."""
+        path = path_of("leaderboards", game)
+        return self._pages(list[replies.Leader], "players", path, preset=preset, who=who, inactive=inactive)
 
     def list_rating_changes(
         self, player: str, game: str, *, preset: str | None = None

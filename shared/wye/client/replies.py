@@ -225,6 +225,12 @@ class Session(Profile, frozen=True, kw_only=True):
     token: str
 
 
+class Named(Reply, frozen=True):
+    id: str
+    name: str
+    bot: bool
+
+
 class Token(Reply, frozen=True):
     id: str
     kind: str

@@ -48,6 +48,7 @@ class Caller(Struct):
     play_only: bool = False
     request_id: str | None = None
     """With an Idempotency-Key: an id that is the same each time that this request is sent."""
+    user_agent: str = ""
 
     @property
     def id(self) -> str | None:

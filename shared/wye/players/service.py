@@ -12,7 +12,7 @@ from wye.core.ids import is_id, new_id
 from wye.core.refusals import Conflict, Forbidden, NotFound, Unidentified
 from wye.core.services import Feature, Services
 from wye.core.settings import Settings
-from wye.players import names, passwords
+from wye.players import devices, names, passwords
 from wye.players.invitations import Invitations
 from wye.players.model import Caller, Player, Role, Token, guest_name
 from wye.players.store import Credentials, PlayerStore, digest, new_token, token_field
@@ -62,7 +62,7 @@ class AccountService:
             self._players.reserve_name(player.name, player_id)
         if invitation:  # Only now, so that a name that is taken does not use it up.
             self._invitations.use(invitation)
-        return player, self._players.add(player, hashed)
+        return player, self._players.add(player, hashed, devices.describe(caller.user_agent))
 
     def sign_in(self, caller: Caller, name: str, password: str) -> tuple[Player, str]:
         """Check a name and password, and return the player with a new session's token."""
@@ -72,7 +72,7 @@ class AccountService:
         if not passwords.verify(password, held.password) or player is None:
             raise Unidentified("wrong_password", "No account has that name and password.")
         player.require_not_banned()
-        return player, self._issue(player.id, held, self._new_session())[1]
+        return player, self._issue(player.id, held, self._new_session(caller))[1]
 
     def sign_out(self, caller: Caller) -> None:
         self._players.amend(caller.me.id, {token_field(str(caller.token)): ""})
@@ -132,22 +132,24 @@ class AccountService:
         player.require_not_banned()
         fields = {"password": (hashed := passwords.hash(password)), "reset": ""}
         self._players.amend(player.id, fields, password=held.password, revoke="all")
-        return player, self._issue(player.id, Credentials(hashed, {}), self._new_session())[1]
+        return player, self._issue(player.id, Credentials(hashed, {}), self._new_session(caller))[1]
 
     def rename(self, player: Player, name: str) -> None:
         require_account(player)
         self._players.reserve_name(name := names.normalize(name), player.id)
         self._players.amend(player.id, {"name": name})
-        if names.digest(name) != names.digest(player.name):
-            self._players.release_name(player)
+        self._players.release_name(player, keeping=name)
 
     def set_role(self, player: Player, role: Role) -> None:
         require_account(player)
         # Or whoever gave them a link to reset their password could take their new powers.
         self._players.amend(player.id, {"role": "" if role == "member" else role, "reset": ""})
 
-    def tokens(self, player_id: str) -> list[Token]:
-        return list(self._players.credentials(player_id).tokens.values())
+    def tokens(self, caller: Caller) -> tuple[list[Token], str | None]:
+        """Return the caller's tokens, and the id of the one that they sent."""
+        held = self._players.credentials(caller.me.id).tokens
+        sent = held.get(token_field(str(caller.token)))
+        return list(held.values()), sent.id if sent else None
 
     def create_token(self, caller: Caller, name: str, play_only: bool = False) -> tuple[Token, str]:
         """Make an API token, and return it with its secret."""
@@ -214,8 +216,8 @@ class AccountService:
                 "invitation_needed", "This server is for a club. Ask its staff for an invitation."
             )
 
-    def _new_session(self) -> Token:
-        return Token(new_id(), "session", "", self._store.now())
+    def _new_session(self, caller: Caller) -> Token:
+        return Token(new_id(), "session", devices.describe(caller.user_agent), self._store.now())
 
     def _issue(
         self, player_id: str, held: Credentials, token: Token, by: str | None = None

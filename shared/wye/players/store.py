@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -13,12 +13,14 @@ from wye.core.refusals import Conflict
 from wye.players import names
 from wye.players.model import Player, Token
 from wye.storage.connection import Script
-from wye.storage.store import SWAP, Store, player_key
+from wye.storage.store import META, SWAP, Store, player_key
 
 RESERVATION_MS = 30_000
 """How long a name stays reserved for a player who never took it, as after a crash."""
 GUEST_SECONDS = 30 * 86_400
 """How long a guest lasts who neither plays nor takes a name."""
+NAME_INDEX = "wye:{names}:index"
+_INDEXED = "names"
 _FIELDS = ("name", "guest", "bot", "banned", "created_at", "role")
 _TOKEN = msgspec.json.Decoder(Token)
 _AMEND = Script(__file__, "amend")
@@ -52,7 +54,7 @@ class PlayerStore:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, player: Player, password: str = "") -> str:
+    def add(self, player: Player, password: str = "", device: str = "") -> str:
         """Store a new player, and return their first token."""
         key, token = _key(player.id), new_token(player.id)
         fields = {
@@ -61,7 +63,7 @@ class PlayerStore:
             "bot": int(player.bot),
             "created_at": player.created_at,
             "password": password,
-            token_field(token): msgspec.json.encode(Token(new_id(), "session", "", player.created_at)),
+            token_field(token): msgspec.json.encode(Token(new_id(), "session", device, player.created_at)),
         }
         write = ("HSET", key, *(part for pair in fields.items() if pair[1] for part in pair))
         self._store.all_durably([write, ("EXPIRE", key, GUEST_SECONDS)] if player.guest else [write])
@@ -91,7 +93,8 @@ class PlayerStore:
             yield from self.find(key.decode().partition("{u")[2].partition("}")[0] for key in keys).values()
 
     def find_by_name(self, name: str) -> Player | None:
-        return self._holder(name, self._store.client.get(_name_key(name)))
+        holder = self._holder(name, self._store.client.get(_name_key(name)))
+        return holder if holder and names.folded(holder.name) == names.folded(name) else None
 
     def credentials(self, player_id: str) -> Credentials:
         key = _key(player_id)
@@ -126,28 +129,66 @@ class PlayerStore:
         self._store.durably(_key(player.id), "DEL", _key(player.id))
         self.release_name(player)
 
-    def release_name(self, player: Player) -> None:
-        name_key = _name_key(player.name)
-        reservation = self._store.client.get(name_key) or b""
-        if reservation.startswith(player.id.encode()):
-            self._store.run(SWAP, [name_key], [reservation, ""])
+    def release_name(self, player: Player, keeping: str = "") -> None:
+        """Free a player's name, apart from the forms that it shares with the one that they are `keeping`."""
+        for form in set(names.forms(player.name)) - set(names.forms(keeping)):
+            reservation = self._store.client.get(_name_key(form)) or b""
+            if reservation.startswith(player.id.encode()):
+                self._store.run(SWAP, [_name_key(form)], [reservation, ""])
+        if names.folded(player.name) != names.folded(keeping):
+            self._store.client.zrem(NAME_INDEX, _entry(player.name, player.id))
 
     def reserve_name(self, name: str, player_id: str) -> None:
-        """Reserve a name before its player takes it, since the two keys can lie on different nodes."""
-        key, now = _name_key(name), self._store.now()
-        reservation = self._store.client.get(key) or b""
-        holder, _, since = reservation.decode().partition(" ")
-        lapsed = not holder or (now - int(since) > RESERVATION_MS and not self._holder(name, reservation))
-        is_free = lapsed or holder == player_id
-        if not (is_free and self._store.run(SWAP, [key], [reservation, f"{player_id} {now}"])):
+        """Reserve a name before its player takes it, since the keys can lie on different nodes."""
+        if not all(self._reserve(form, player_id) for form in reversed(names.forms(name))):
             raise Conflict(
                 "name_taken", "Somebody has that name, or one that reads the same. Choose another."
             )
+        self._store.client.zadd(NAME_INDEX, {_entry(name, player_id): 0})
+
+    def beginning_with(self, prefix: str, limit: int) -> list[Player]:
+        """Return the first accounts whose folded names begin so."""
+        start = b"[" + names.folded(prefix).encode(errors="replace")
+        entries = self._store.client.zrangebylex(NAME_INDEX, start, start + b"\xff", 0, limit)
+        return list(self._indexed(entries).values())
+
+    def is_indexed(self) -> bool:
+        return bool(self._store.client.hexists(META, _INDEXED))
+
+    def index_names(self) -> None:
+        """Bring the index of names into line with the players, and reserve older names' look-alikes."""
+        client = self._store.client
+        for player in (one for one in self.everybody() if not one.guest):
+            client.zadd(NAME_INDEX, {_entry(player.name, player.id): 0})
+            for form in names.forms(player.name)[1:]:
+                self._reserve(form, player.id)
+        for entries in batches((entry for entry, _ in client.zscan_iter(NAME_INDEX)), 1000):
+            if strays := set(entries) - self._indexed(entries).keys():
+                client.zrem(NAME_INDEX, *strays)
+        client.hset(META, _INDEXED, 1)
+
+    def _indexed(self, entries: Sequence[bytes]) -> dict[bytes, Player]:
+        """Return the player of each entry of the index that is still true."""
+        known = self.find(entry[-16:].decode(errors="replace") for entry in entries)
+        true = {_entry(one.name, one.id): one for one in known.values() if not one.guest}
+        return {entry: true[entry] for entry in entries if entry in true}
+
+    def _reserve(self, form: str, player_id: str) -> bool:
+        key, now = _name_key(form), self._store.now()
+        reservation = self._store.client.get(key) or b""
+        holder, _, since = reservation.decode().partition(" ")
+        lapsed = not holder or (now - int(since) > RESERVATION_MS and not self._holder(form, reservation))
+        is_free = lapsed or holder == player_id
+        return bool(is_free and self._store.run(SWAP, [key], [reservation, f"{player_id} {now}"]))
 
     def _holder(self, name: str, reservation: bytes | None) -> Player | None:
         player_id = (reservation or b"").decode().partition(" ")[0]
         player = self.find([player_id]).get(player_id) if player_id else None
-        return player if player and names.folded(player.name) == names.folded(name) else None
+        return player if player and names.folded(name) in names.forms(player.name) else None
+
+
+def _entry(name: str, player_id: str) -> bytes:
+    return f"{names.folded(name)}\0{player_id}".encode()
 
 
 def _key(player_id: str) -> str:

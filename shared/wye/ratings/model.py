@@ -2,31 +2,35 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from wye import games
+from wye.core.clock import DAY
 from wye.core.tables import Tables
 from wye.matches.model import result
 from wye.matches.model.match import Match
 from wye.matches.model.view import View
+from wye.ratings import formulas
 
 STANDINGS, BOARD, FACTS = "standings", "board", "facts"
 
-# On this scale, as with Elo, 200 points are about three wins in four. Values are stored in thousandths.
-_START, _SIGMA, _BETA, _TAU = 1500, 350, 125, 10
+ACTIVE_MS = 90 * DAY
+"""A leader has played within this time before the pool's latest match."""
+
+_SERIES_DAYS, _MEETINGS_KEPT = 7, 50
 _PROVISIONAL_ABOVE = 175
 _SCALE = 1000
+"""Ratings and weights are stored in thousandths."""
 _ESTABLISHED = 10**9
 """Added to a place on the leaderboard, so that established ratings come before provisional ones."""
 
 
 class Standing(Struct, frozen=True, array_like=True):
-    mu: int = _START * _SCALE
-    sigma: int = _SIGMA * _SCALE
+    mu: int = formulas.START * _SCALE
+    sigma: int = formulas.SIGMA * _SCALE
     matches: int = 0
     changes: int = 0
     """Matches and refunds together: the length of the player's history."""
@@ -60,6 +64,28 @@ class Rated(Struct, frozen=True, array_like=True, tag=0):
     private: bool
 
 
+class Weighing(Struct, frozen=True, array_like=True):
+    days_away: tuple[int, ...]
+    weights: tuple[tuple[int, ...], ...]
+    """How much the result between each two seats counts."""
+
+
+class Weighed(Rated, frozen=True, array_like=True, tag=3):
+    """A finished match was counted by version 2 of the model."""
+
+    weighing: Weighing
+
+
+class Recent(Struct, frozen=True, array_like=True):
+    """When a player last played, and how often they met each opponent on each of the last few days."""
+
+    at: int = 0
+    meetings: tuple[tuple[int, str, int], ...] = ()
+
+    def counts(self, at: int) -> dict[tuple[int, str], int]:
+        return {(day, other): count for day, other, count in self.meetings if at // DAY - day < _SERIES_DAYS}
+
+
 class Refunded(Struct, frozen=True, array_like=True, tag=1):
     """A match was voided. It has no changes if it had not been counted, and now it never will be."""
 
@@ -76,7 +102,7 @@ class Corrected(Struct, frozen=True, array_like=True, tag=2):
     at: int
     changes: tuple[Change, ...]
     private: bool
-    recounted: Rated
+    recounted: Rated | Weighed
     """What the match would have given with its new result."""
     number: int
 
@@ -91,7 +117,8 @@ class Point(Struct, frozen=True, array_like=True):
     private: bool
 
 
-Event = Rated | Refunded | Corrected
+Event = Rated | Weighed | Refunded | Corrected
+_COUNTED: Any = Rated | Weighed
 
 
 def pools() -> list[str]:
@@ -124,19 +151,22 @@ def decide(tables: Tables, match: Match) -> list[Event]:
     if tables.get(FACTS, f"l:{line}", bool):
         return [Rated(match.id, match.at, line, (), match.setup.private)]
     before = [standing(tables, player) for player in players]
-    changes = map(Change, players, before, rate(before, result.places(match)))
-    return [Rated(match.id, match.at, line, tuple(changes), match.setup.private)]
+    weighing = weigh(tables, players, match.at, _turns_if_given_up(match))
+    changes = map(Change, players, before, rate(before, result.places(match), weighing))
+    return [Weighed(match.id, match.at, line, tuple(changes), match.setup.private, weighing)]
 
 
 def as_counted(tables: Tables, match: Match) -> tuple[Rated | None, int]:
     """Return how a match stands counted, and how often that was corrected."""
-    counted, number = tables.get(FACTS, f"m:{match.id}", Rated), 0
-    while match.awarded and (later := tables.get(FACTS, f"c:{match.id}:{number + 1}", Rated)):
+    counted, number = tables.get(FACTS, f"m:{match.id}", _COUNTED), 0
+    while match.awarded and (later := tables.get(FACTS, f"c:{match.id}:{number + 1}", _COUNTED)):
         counted, number = later, number + 1
     return counted, number
 
 
 def evolve(tables: Tables, event: Event) -> None:
+    if isinstance(event, Weighed):
+        _note_meetings(tables, event)
     if isinstance(event, Rated):
         tables.put(FACTS, f"m:{event.match}", event)
         tables.put(FACTS, f"l:{event.line}", True)
@@ -169,26 +199,75 @@ def standing(tables: Tables, player: str) -> Standing:
     return tables.get(STANDINGS, player, Standing) or Standing()
 
 
-def rate(before: Sequence[Standing], places: Sequence[int]) -> list[Standing]:
-    model = _model()
-    teams = [[model.rating(one.mu / _SCALE, one.sigma / _SCALE)] for one in before]
+def rate(before: Sequence[Standing], places: Sequence[int], weighing: Weighing | None) -> list[Standing]:
+    """Return the standings after a match. One with no weighing was rated by version 1 of the model."""
+    beliefs = [(one.mu / _SCALE, one.sigma / _SCALE) for one in before]
+    if weighing:
+        weights = [[one / _SCALE for one in row] for row in weighing.weights]
+        after = formulas.bradley_terry(beliefs, places, weighing.days_away, weights)
+    else:
+        after = formulas.plackett_luce(beliefs, places)
     return [
-        Standing(round(new.mu * _SCALE), round(new.sigma * _SCALE), old.matches + 1, old.changes + 1)
-        for old, (new,) in zip(before, model.rate(teams, ranks=list(places)), strict=True)
+        Standing(round(mu * _SCALE), round(sigma * _SCALE), old.matches + 1, old.changes + 1)
+        for old, (mu, sigma) in zip(before, after, strict=True)
     ]
 
 
-@cache
-def _model() -> Any:
-    from openskill.models import PlackettLuce
+def rate_again(counted: Rated, match: Match) -> list[Standing]:
+    """Return what a match's result gives from the ratings that it began with, by the model that rated it."""
+    weighing = counted.weighing if isinstance(counted, Weighed) else None
+    return rate([one.before for one in counted.changes], result.places(match), weighing)
 
-    # openskill's own gamma would keep a rating provisional for some thirty matches.
-    return PlackettLuce(mu=_START, sigma=_SIGMA, beta=_BETA, tau=_TAU, gamma=lambda *_: 1.0)
+
+def weigh(tables: Tables, players: Sequence[str], at: int, turns: float | None) -> Weighing:
+    """Weigh a match that ends now. `turns` is how many each seat had, if it was given up."""
+    recent = {player: _recent(tables, player).counts(at) for player in players}
+
+    def meetings(player: str, other: str) -> int:
+        return sum(count for (_, one), count in recent[player].items() if one == other)
+
+    def weight(player: str, other: str) -> int:
+        met = max(meetings(player, other), meetings(other, player))
+        return 0 if player == other else round(formulas.weight(turns, met) * _SCALE)
+
+    away = (max(0, at - (last_played(tables, player) or at)) // DAY for player in players)
+    return Weighing(tuple(away), tuple(tuple(weight(one, other) for other in players) for one in players))
+
+
+def last_played(tables: Tables, player: str) -> int | None:
+    if at := _recent(tables, player).at:
+        return at
+    changes = standing(tables, player).changes  # Version 1 noted no meetings.
+    point = tables.get(FACTS, f"h:{player}:{changes}", Point) if changes else None
+    return point.at if point else None
+
+
+def recent_cell(player: str) -> tuple[str, str]:
+    return STANDINGS, f"recent:{player}"
+
+
+def _recent(tables: Tables, player: str) -> Recent:
+    return tables.get(*recent_cell(player), Recent) or Recent()
+
+
+def _note_meetings(tables: Tables, event: Weighed) -> None:
+    players, today = [change.player for change in event.changes], event.at // DAY
+    for player in players:
+        counts = _recent(tables, player).counts(event.at)
+        for other in (one for one in players if one != player):
+            counts[today, other] = counts.pop((today, other), 0) + 1
+        meetings = tuple((day, other, count) for (day, other), count in counts.items())
+        tables.put(*recent_cell(player), Recent(event.at, meetings[-_MEETINGS_KEPT:]))
+
+
+def _turns_if_given_up(match: Match) -> float | None:
+    is_played_out = match.ending and match.ending.reason in match.game.endings
+    return None if is_played_out else match.state.turn / len(match.seats)
 
 
 def _correct(tables: Tables, match: Match, counted: Rated, number: int) -> list[Event]:
     """Rate a match again from the ratings that it began with, and pass the difference on to today's."""
-    afters = rate([one.before for one in counted.changes], result.places(match))
+    afters = rate_again(counted, match)
     right = tuple(replace(one, after=after) for one, after in zip(counted.changes, afters, strict=True))
     if right == counted.changes:
         return []
@@ -203,7 +282,7 @@ def _correct(tables: Tables, match: Match, counted: Rated, number: int) -> list[
 
 def _undo(now: Standing, change: Change) -> Change:
     mu = now.mu - (change.after.mu - change.before.mu)
-    sigma = min(_SIGMA * _SCALE, now.sigma - (change.after.sigma - change.before.sigma))
+    sigma = min(formulas.SIGMA * _SCALE, now.sigma + max(0, change.before.sigma - change.after.sigma))
     return Change(change.player, now, Standing(mu, sigma, now.matches - 1, now.changes + 1))
 
 

@@ -12,7 +12,6 @@ from wye.core.services import Finding, SavedKey
 from wye.matches.hooks import FeedConsumer, MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model import events as ev
-from wye.matches.model import result
 from wye.matches.model.match import Match
 from wye.matches.model.view import View
 from wye.players.directory import PlayerDirectory
@@ -66,12 +65,20 @@ class RatingService(MatchObserver, FeedConsumer):
         every = {} if player.guest else {name: pool.standing(player.id) for name, pool in self.pools.items()}
         return {name: standing for name, standing in every.items() if standing.changes}
 
-    def leaders(self, game: str, preset: str, start: int, limit: int) -> Leaders:
-        """Read `limit` places of a leaderboard, and leave out erased and banned players."""
-        ranked = self._pool(game, preset).leaders(start, limit + 1)
+    def leaders(
+        self, game: str, preset: str, start: int, limit: int, who: str | None = None, inactive: bool = False
+    ) -> Leaders:
+        """Read `limit` places of a leaderboard, and leave out erased and banned players.
+
+        `who` keeps only `people` or `bots`, and `inactive` keeps those who have long been away.
+        """
+        pool = self._pool(game, preset)
+        ranked = pool.leaders(start, limit + 1)
         known = self._players.find(player for player, _ in ranked)
-        listed = [(known[player], one) for player, one in ranked[:limit] if player in known]
-        return Leaders([(player, one) for player, one in listed if not player.banned], len(ranked) > limit)
+        unwanted = set() if inactive else pool.inactive(list(known))
+        unwanted |= {one.id for one in known.values() if one.banned or (who and one.bot != (who == "bots"))}
+        listed = [(known[player], one) for player, one in ranked[:limit] if player in known.keys() - unwanted]
+        return Leaders(listed, len(ranked) > limit)
 
     def history(
         self, player_id: str, viewer: str | None, game: str, preset: str, before: int | None, limit: int
@@ -129,8 +136,8 @@ class RatingService(MatchObserver, FeedConsumer):
 
     def audit_match(self, match: Match) -> Iterator[str]:
         pool = self._pool_of(match)
-        changes = counted.changes if pool and (counted := pool.counted(match)) else ()
-        before, after = [change.before for change in changes], [change.after for change in changes]
+        counted = pool.counted(match) if pool else None
+        changes = counted.changes if counted else ()
         if self.is_behind(match):
             yield (
                 "its refund is missing"
@@ -141,7 +148,7 @@ class RatingService(MatchObserver, FeedConsumer):
             )
         elif changes and [change.player for change in changes] != match.players:
             yield "other players were rated for it"
-        elif changes and rating.rate(before, result.places(match)) != after:
+        elif counted and changes and rating.rate_again(counted, match) != [one.after for one in changes]:
             yield "its rating changes do not follow from its result"
 
     def audit(self) -> Iterator[Finding]:

@@ -1,11 +1,13 @@
 """The rating pools, each of which is a ledger."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 
 from wye.matches.model.match import Match
 from wye.ratings import model as rating
 from wye.ratings.model import BOARD, FACTS, STANDINGS, Point, Rated, Standing
 from wye.storage.archive import Archive
+from wye.storage.connection import ArchiveUnavailable
 from wye.storage.ledger import Layout, Ledger
 from wye.storage.ledger_archive import LedgerArchive
 from wye.storage.store import Store
@@ -37,6 +39,15 @@ class Pool:
         players = [player.decode() for player in ranked]
         tables = self.ledger.read((STANDINGS, player) for player in players)
         return [(player, rating.standing(tables, player)) for player in players]
+
+    def inactive(self, players: Sequence[str]) -> set[str]:
+        """Return those who have long not played while others did. So a pool that rests keeps its leaders."""
+        latest, tables = self.ledger.last_event(), self.ledger.read(map(rating.recent_cell, players))
+        since, found = latest.at - rating.ACTIVE_MS if latest else 0, set()
+        for player in players:
+            with contextlib.suppress(ArchiveUnavailable):
+                found |= {player} if (rating.last_played(tables, player) or since) < since else set()
+        return found
 
     def events(self) -> Iterator[rating.Event]:
         after = "0-0"

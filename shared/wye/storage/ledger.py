@@ -107,6 +107,10 @@ class Ledger(Generic[_Event]):
         """Return the next batch of events after an id, with their ids. `until` bounds only the store's."""
         return [(entry, self._decoder.decode(data)) for entry, data in self._next(after, until)[0]]
 
+    def last_event(self) -> _Event | None:
+        last = self._store.client.xrevrange(self.stream, count=1)
+        return self._decoder.decode(last[0][1][b"e"]) if last else None
+
     def stored_events(self) -> Iterator[Stored]:
         """Yield every event without decoding it."""
         after = "0-0"

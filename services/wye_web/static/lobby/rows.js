@@ -5,7 +5,7 @@ import { gameNamed, iconOf } from "../net/games.js";
 import { isOver } from "../net/live.js";
 import { invitesMe, isMyTurn } from "../shell/alerts.js";
 import { named } from "../ui/controls.js";
-import { ago, ordinal, outcome, seatName, signed, termsLine } from "../ui/words.js";
+import { ago, moment, ordinal, outcome, seatName, signed, termsLine } from "../ui/words.js";
 
 /** @import { View } from "../net/types.js" */
 
@@ -18,14 +18,25 @@ function standing(view, seat) {
   if (isMyTurn(view)) return ["Your turn", "urgent"];
   if (invitesMe(view)) return ["Invitation", "urgent"];
   if (view.status === "waiting") return seat < 0 ? ["Join", "inviting"] : ["Waiting", ""];
-  if (view.status === "playing") return [view.paused ? "Paused" : view.you === null ? "Watch" : "Their turn", ""];
+  if (view.status === "playing") {
+    if (view.you === null) return [view.paused ? "Paused" : "Watch", ""];
+    return [view.seats[view.you]?.forfeited ? "You are out" : view.paused ? "Paused" : "Their turn", ""];
+  }
   if (view.void) return ["Void", ""];
-  if (view.status === "aborted" || !view.winners.length) return [outcome(view, []), ""];
-  if (seat < 0) return ["Replay", ""];
+  if (view.status === "aborted") return [outcome(view, []), ""];
+  if (seat < 0 && view.winners.length) return ["Replay", ""];
   const won = view.winners.includes(seat);
-  const place = won ? "Won" : view.seats.length > 2 ? ordinal(view.places[seat] ?? 0) : "Lost";
+  const lost = view.seats.length > 2 ? ordinal(view.places[seat] ?? 0) : "Lost";
+  const place = won ? "Won" : view.winners.length ? lost : outcome(view, []);
   const change = view.seats[seat]?.rating_change;
   return [typeof change === "number" ? `${place} ${signed(change)}` : place, won ? "inviting" : ""];
+}
+
+/** Whose turn it is among several, and how long a turn of days has left. @param {View} view */
+function turnFacts({ seats, to_act, you, clock, clocks }) {
+  const acting = seats.length > 2 && to_act !== you && seats[to_act ?? -1];
+  const due = clock?.days && clocks?.deadline;
+  return [acting && [" · ", named(seatName(acting)), " to play"], due ? ` · due ${moment(due)}` : ""].flat();
 }
 
 /** @param {View["seats"]} seats */
@@ -54,7 +65,7 @@ function row(view, player) {
     "a",
     { href: `#/match/${view.id}` },
     gameIcon(view.game, 36),
-    html("span", "about", title, html("small", {}, facts.join(" · "))),
+    html("span", "about", title, html("small", {}, facts.join(" · "), view.status === "playing" && turnFacts(view))),
     html("span", `tag ${look}`, words),
   );
 }

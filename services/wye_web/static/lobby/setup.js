@@ -8,8 +8,9 @@ import { recall, remember } from "../net/storage.js";
 import { ensurePlayer } from "../shell/guest.js";
 import { seek } from "../shell/seeking.js";
 import { openDialog } from "../ui/dialog.js";
-import { check, choose, field, form, input, valuesOf } from "../ui/forms.js";
+import { check, choose, form, valuesOf } from "../ui/forms.js";
 import { complain } from "../ui/toast.js";
+import { friendField } from "./names.js";
 import { barChoices, clockFields, clockFrom, optionsFrom, ruleFields } from "./terms.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
@@ -60,7 +61,7 @@ function ratedField(last) {
     "rated",
     "Rated",
     Boolean(last.rated),
-    "It counts if all players have names and the rules are a preset.",
+    "Only players with names can join. It needs one of the presets of rules.",
   );
 }
 
@@ -102,11 +103,7 @@ const SHEETS = {
     submit: "Create the table",
     usual: { order: "random" },
     fields: (last, game) => ({
-      top: field(
-        "Friend's name (optional)",
-        input("friend", { value: last.friend, autocomplete: "off" }),
-        "With no name, you get a link that anybody can join by.",
-      ),
+      top: friendField(last.friend),
       bottom: [
         check("listed", "Show it in the lobby", Boolean(last.listed), "Anybody may then take a free seat, or watch."),
         ratedField(last),
@@ -160,6 +157,7 @@ async function start(game, way, values, signal) {
       ...terms,
       ...table,
       ...(values.takebacks && { takebacks: true }),
+      ...(values.rated && { accounts_only: true }),
     },
     { signal },
   );

@@ -127,6 +127,7 @@ export function barChoices(form, game, barredOptions) {
   const bars = ({ name, value }) => {
     if (name === "preset") return barred.some((option) => game.presets[value]?.[option]);
     if (name === "stands") return Number(value) > players - 2;
+    if (name === "rated") return !presetOf(game, optionsFrom(game, values));
     if (name === "takebacks") return Boolean(values.rated);
     return barred.includes(name.replace("option-", ""));
   };

@@ -8,7 +8,7 @@ import { isMyTurn, wantingMe } from "../shell/alerts.js";
 import { route } from "../shell/router.js";
 import { button, linkButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
-import { command } from "./notice.js";
+import { command, isPestering } from "./notice.js";
 
 /** @import { Feed } from "./feed.js" */
 /** @import { Table } from "./table.js" */
@@ -57,10 +57,14 @@ export function playerButtons(feed, table) {
           })),
     !alone &&
       view.seats.length === 2 &&
-      button(offered ? "Draw offered" : "Offer a draw", () => command(feed, "draw"), {
-        icon: "draw",
-        disabled: view.draw_offer !== null,
-      }),
+      button(
+        offered ? "Draw offered" : isPestering(feed) ? "Accept the draw" : "Offer a draw",
+        () => command(feed, "draw"),
+        {
+          icon: "draw",
+          disabled: view.draw_offer !== null && !isPestering(feed),
+        },
+      ),
     button("Resign", () => resign(feed), { icon: "flag" }),
   ];
 }

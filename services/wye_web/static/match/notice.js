@@ -5,12 +5,14 @@ import { del, post } from "../net/api.js";
 import { me } from "../net/session.js";
 import { invitesMe } from "../shell/alerts.js";
 import { ensurePlayer } from "../shell/guest.js";
-import { button } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { copyable } from "../ui/forms.js";
 import { listed } from "../ui/words.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
 /** @import { Feed } from "./feed.js" */
+
+const QUIET_EVENTS = 20;
 
 /** @type {(title: string, words: Child[], buttons?: Child[], kind?: string) => HTMLElement} */
 export const notice = (title, words, buttons = [], kind = "") =>
@@ -42,6 +44,10 @@ export function beforeTheStart(feed, names) {
     return notice(view.rematch_of ? "A rematch is on offer" : "You are invited", [], buttons, "asking");
   }
   if (view.you === null && free) {
+    if (view.rated && (!me || me.guest)) {
+      const way = linkButton("Take a name, or sign in", "#/account", { kind: "primary" });
+      return notice("A seat is free", [line("This table is rated, so it is for players with names.")], [way], "asking");
+    }
     const words = line(!me && "You need no account.");
     return notice("A seat is free", [words], [button("Take a seat", join, { kind: "primary" })], "asking");
   }
@@ -51,15 +57,25 @@ export function beforeTheStart(feed, names) {
     copyable("Link to this table", location.href),
     local && html("small", "help", "This address works only on this computer. For others, run wye up --host 0.0.0.0."),
   ];
+  const asks = (!me || me.guest) && view.you === null && invited.length > 0;
+  const hint = asks && html("p", {}, "Is that you? ", html("a", { href: "#/account" }, "Sign in"), " to accept.");
   const mine = view.creator === me?.id;
   const out = (mine || view.you !== null) && button(mine ? "Call it off" : "Leave the table", leave);
-  return notice(`Waiting for ${listed(free ? [...invited, many(free, "player")] : invited)}`, [link], [out]);
+  return notice(`Waiting for ${listed(free ? [...invited, many(free, "player")] : invited)}`, [link, hint], [out]);
 }
 
 /** What keeps the player from playing, if anything. @param {Feed} feed */
 export function hindrance({ view }) {
   if (view.paused) return notice("Paused", [line("The operator has stopped the match and its clocks.")]);
   return view.seats[view.you ?? -1]?.forfeited && notice("You are out", [line("The AI plays your seat to the end.")]);
+}
+
+/** Whether the draw on offer follows close on one that was turned down. @param {Feed} feed */
+export function isPestering({ view, events }) {
+  const [earlier, latest] = events
+    .filter(({ type, seat }) => type === "draw_offered" && seat === view.draw_offer)
+    .slice(-2);
+  return view.draw_offer !== view.you && Boolean(earlier && latest && latest.version - earlier.version <= QUIET_EVENTS);
 }
 
 /** The draw or takeback that waits for the player's answer, if one does. @param {Feed} feed @param {string[]} names */
@@ -74,6 +90,6 @@ export function offer(feed, names) {
   };
   return (
     (!takeback_agreed?.includes(you) && ask(takeback_offer, "takeback", "asks for a takeback", "Allow it")) ||
-    ask(draw_offer, "draw", "offers a draw", "Accept the draw")
+    (!isPestering(feed) && ask(draw_offer, "draw", "offers a draw", "Accept the draw"))
   );
 }

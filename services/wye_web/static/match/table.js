@@ -30,6 +30,7 @@ export class Table {
   board;
   /** @type {Map<number, Promise<View>>} */
   #past = new Map();
+  #terms = new Text();
   #locked = false;
   #showings = 0;
   /** Whose action the board is showing, or waiting for. @type {number | null} */
@@ -47,6 +48,7 @@ export class Table {
     this.view = this.shown = view;
     this.events = events;
     this.signal = signal;
+    this.#terms.data = termsLine(view);
     this.#told = view.version;
     this.seats = new Seats(game);
     this.moves = new MoveList(game, (ply) => this.go(ply));
@@ -125,7 +127,7 @@ export class Table {
     };
     const { tournament } = this.view;
     const within = tournament && [html("a", { href: `#/tournament/${tournament}` }, "Tournament"), " · "];
-    const about = html("div", {}, html("h1", {}, prefix + title), html("small", {}, within, termsLine(this.view)));
+    const about = html("div", {}, html("h1", {}, prefix + title), html("small", {}, within, this.#terms));
     return html("div", "heading", about, more, button("Rules", rules, { kind: "quiet", icon: "book" }));
   }
 
@@ -137,6 +139,7 @@ export class Table {
       this.#told = view.version;
     }
     [this.view, this.events, this.#locked] = [view, events, locked];
+    this.#terms.data = termsLine(view);
     this.#drawSeats();
     if (this.cursor === null) return this.#show(true);
     this.moves.list(events, this.names);

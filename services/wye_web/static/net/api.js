@@ -5,6 +5,7 @@ import { Topic } from "./topic.js";
 import { backoff, sleep } from "./waiting.js";
 
 const PATIENCE_MS = 20_000;
+export const SIGNED_OUT = "You have been signed out. Sign in again to go on.";
 const GATEWAY_FAULTS = [502, 503, 504];
 
 /** A refusal, with the server's words for it. */
@@ -20,6 +21,8 @@ export class Problem extends Error {
 const stalled = new Set();
 /** Tells whether anything is waiting for the server to come back. @type {Topic<boolean>} */
 export const offline = new Topic();
+
+export const sessionEnded = new Topic();
 
 /** @param {unknown} what @param {boolean} stuck */
 export function reportStalled(what, stuck) {
@@ -61,7 +64,11 @@ async function request(method, path, body, { signal, once, file }) {
       signal?.throwIfAborted();
       if (reply?.ok) return reply.content;
       const { code = "failed", detail = "The server could not do that." } = reply?.content ?? {};
-      if (code === "bad_token" && token === me?.token) become(null);
+      if (code === "bad_token" && token === me?.token) {
+        become(null);
+        sessionEnded.tell();
+      }
+      if (code === "bad_token" || code === "no_token") throw new Problem(code, SIGNED_OUT);
       if (reply && code !== "busy") throw new Problem(code, detail);
       if (once) throw new Problem("offline", "The server cannot be reached. Try again in a moment.");
       reportStalled(init, !reply);

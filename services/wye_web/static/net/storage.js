@@ -30,3 +30,15 @@ export function whenChangedElsewhere(key, listener) {
     if (event.key === null || event.key === PREFIX + key) listener();
   });
 }
+
+/** Forgets all that tells of the player who is leaving. */
+export function forgetPlayer() {
+  const isPersonal = (/** @type {string} */ key) => !["settings", "notation"].includes(key);
+  const keys = [...unsaved.keys()];
+  try {
+    keys.push(...Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])));
+  } catch {
+    // Storage is forbidden, so nothing is in it.
+  }
+  for (const key of keys.filter(isPersonal)) remember(key, null);
+}

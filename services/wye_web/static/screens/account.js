@@ -5,14 +5,16 @@ import { del, get, post } from "../net/api.js";
 import { club, howToJoin, isShutOut, isStaff } from "../net/club.js";
 import { myMatches } from "../net/live.js";
 import { become, me } from "../net/session.js";
+import { forgetPlayer } from "../net/storage.js";
 import { inOwnWords } from "../shell/guest.js";
 import { clubNotice } from "../shell/notice.js";
-import { route } from "../shell/router.js";
+import { route, wayBack } from "../shell/router.js";
+import { endSearches } from "../shell/seeking.js";
 import { button, linkButton, named, panel, redraw } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { check, copyable, field, form, input } from "../ui/forms.js";
 import { toast } from "../ui/toast.js";
-import { date } from "../ui/words.js";
+import { moment } from "../ui/words.js";
 
 /** @typedef {{id: string, kind: string, name: string, created_at: number, play_only: boolean, made_by: string[]}} Token */
 
@@ -36,6 +38,22 @@ export const newPassword = (name, label) =>
     "At least 8 characters.",
   );
 
+/** @param {Record<string, string>} account */
+const signUp = (account) =>
+  post("players", account, ONCE).catch(async (error) => {
+    // The name may be the player's own, from a try whose reply was lost.
+    const { name, password } = account;
+    const session = error.code === "name_taken" && (await post("sessions", { name, password }, ONCE).catch(() => null));
+    return session || inOwnWords(error);
+  });
+
+/** Whether a guest has played or imported anything. */
+async function hasMatches() {
+  const lists = [`players/${me?.id}/matches?limit=1`, "imports?limit=1"];
+  const pages = await Promise.all(lists.map((path) => get(path, ONCE).catch(() => null)));
+  return myMatches.size > 0 || pages.some((page) => page?.matches.length);
+}
+
 function forStrangers() {
   const isAtTheDoor = isShutOut();
   const code =
@@ -43,15 +61,16 @@ function forStrangers() {
   const takeName = form([nameField(), newPassword("password", "Password"), code], "Take this name", async (account) => {
     const guest = me;
     if (guest) become({ ...guest, ...(await post("me/account", account)) });
-    else become(await post("players", account, ONCE).catch(inOwnWords));
+    else become(await signUp(account));
     toast(`Welcome, ${me?.name}.`);
-    if (!isAtTheDoor || location.hash === "#/account") location.hash = "#/";
+    if (!isAtTheDoor || location.hash === "#/account") location.hash = wayBack;
   });
   const signIn = form([nameField(), oldPassword("Password")], "Sign in", async (account) => {
-    const warning = "You have matches going as a guest. If you sign in, you cannot come back to them.";
-    if (myMatches.size && !(await confirmed("Leave your matches behind?", warning, "Sign in"))) return;
+    const warning = "You have matches as a guest. If you sign in, you lose them. Taking a name keeps them.";
+    if (me && (await hasMatches()) && !(await confirmed("Leave your matches behind?", warning, "Sign in"))) return;
     const session = await post("sessions", account, ONCE);
-    if (!isAtTheDoor || location.hash === "#/account") location.hash = "#/";
+    await endSearches();
+    if (!isAtTheDoor || location.hash === "#/account") location.hash = wayBack;
     become(session);
   });
   const why = `A name gives you ratings, and lets you play from any device.${me ? " Your matches stay yours." : ""}`;
@@ -68,9 +87,10 @@ function forStrangers() {
 /** @param {AbortSignal} signal */
 async function tokensPanel(signal) {
   const [list, issued] = [html("ul", "rows"), html("div", { class: "issued", role: "status" })];
+  let current = "";
   /** @param {Token} token */
   const row = ({ id, kind, name, created_at, play_only, made_by }) => {
-    const title = kind === "api" ? name : "A sign-in";
+    const title = kind === "api" ? name : `A sign-in${name && ` from ${name}`}`;
     const revoke = async () => {
       const words =
         kind === "api"
@@ -82,7 +102,8 @@ async function tokensPanel(signal) {
       await refresh();
     };
     const facts = [
-      `Since ${date(created_at)}`,
+      id === current && "This browser",
+      `Since ${moment(created_at)}`,
       kind === "api" && (play_only ? "Play only" : "Full access"),
       made_by.length && "Made by another token",
     ];
@@ -98,7 +119,11 @@ async function tokensPanel(signal) {
       html("div", {}, about, button("Revoke", revoke, { name: `Revoke ${title}` })),
     );
   };
-  const refresh = async () => redraw(list, (await get("me/tokens", { signal })).tokens.map(row));
+  const refresh = async () => {
+    const listed = await get("me/tokens", { signal });
+    current = listed.current;
+    redraw(list, listed.tokens.map(row));
+  };
   const make = async (/** @type {Record<string, string>} */ { name, full }, /** @type {HTMLFormElement} */ sheet) => {
     const { token } = await post("me/tokens", { name, play_only: !full }, { signal });
     issued.replaceChildren(html("p", {}, "Copy it now. It is not shown again."), copyable("Your new token", token));
@@ -147,6 +172,7 @@ function erase() {
   const warning = html("p", {}, "You resign your matches, and your name is freed. The records stay, without it.");
   const erasing = async (/** @type {object} */ values) => {
     await del("me", values);
+    forgetPlayer();
     become(null);
     toast("Your account is erased.");
   };
@@ -162,8 +188,10 @@ async function becomeBot() {
 }
 
 async function signOut() {
+  await endSearches();
   // A banned player's every request is refused, and they may still leave.
   await del("sessions/current", {}, ONCE).catch((error) => error.code === "banned" || Promise.reject(error));
+  forgetPlayer();
   become(null);
 }
 

@@ -1,11 +1,12 @@
 /** The leaderboards, and finding a player by name. */
 
 import { html } from "../boards/common/dom.js";
+import { completing } from "../lobby/names.js";
 import { get, Problem } from "../net/api.js";
 import { gameNamed, games } from "../net/games.js";
 import { me } from "../net/session.js";
 import { grid, named, nothing, tabs } from "../ui/controls.js";
-import { field, form, input } from "../ui/forms.js";
+import { form, input } from "../ui/forms.js";
 import { paged } from "../ui/paged.js";
 import { presetName } from "../ui/words.js";
 
@@ -29,37 +30,51 @@ function ranking(leaders) {
     "div",
     "ranking",
     grid(["Rank", "Player", "Rating", "Matches"], rows),
-    html("p", "help", "A rating with ? is provisional, which lasts for about a dozen matches."),
+    html(
+      "p",
+      "help",
+      "A rating with ? is provisional, which lasts for about a dozen matches. Those who miss 90 days of play are left out.",
+    ),
   );
 }
 
 /** @param {import("../shell/router.js").Visit} visit */
-export async function open({ parts: [name = games[0]?.name ?? "", preset = "default"], signal, show }) {
+export async function open({ parts: [name = games[0]?.name ?? "", preset = "default", who = ""], signal, show }) {
   const game = gameNamed(name);
   const links = games.flatMap((each) =>
     Object.keys(each.presets).map((pool) => ({
       label: pool === "default" ? each.title : `${each.title} ${presetName(pool).toLowerCase()}`,
-      href: `#/leaders/${each.name}/${pool}`,
+      href: `#/leaders/${each.name}/${pool}/${who}`,
       current: each === game && pool === preset,
     })),
   );
   const search = form(
-    [field("Find a player", input("name", { required: true, type: "search" }))],
+    [completing("Find a player", input("name", { required: true, type: "search", autocomplete: "off" }))],
     "Find",
     async (values) => {
-      const [player] = (await get(`players?${new URLSearchParams(values)}`, { signal })).players;
+      const [player] = (await get(`names?${new URLSearchParams({ prefix: values.name ?? "" })}`, { signal })).players;
       if (!player) throw new Problem("unknown_player", "Nobody has that name.");
       location.hash = `#/player/${player.id}`;
     },
     "",
   );
-  const list = await paged(`leaderboards/${name}?preset=${preset}&limit=50`, "players", ranking, signal);
+  const kinds = Object.entries({ "": "Everybody", people: "People", bots: "Bots" }).map(([kind, label]) => ({
+    label,
+    href: `#/leaders/${name}/${preset}/${kind}`,
+    current: kind === who,
+  }));
+  const list = await paged(
+    `leaderboards/${name}?preset=${preset}&limit=50${who && `&who=${who}`}`,
+    "players",
+    ranking,
+    signal,
+  );
   const page = html(
     "div",
     "page prose",
     html("h1", {}, "Leaders"),
     tabs("Leaderboards", links),
-    html("div", "panel", list),
+    html("div", "panel", tabs("Kinds of player", kinds), list),
     html("div", "panel inline", search),
   );
   show("Leaders", page);

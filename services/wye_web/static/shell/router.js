@@ -23,7 +23,7 @@ const SCREENS = [
   [`player/${ID}`, () => import("../screens/player.js")],
   ["rules(?:/(\\w+))?", () => import("../screens/rules.js")],
   ["learn/(\\w+)(?:/([1-9]\\d?))?", () => import("../screens/learn.js")],
-  ["leaders(?:/(\\w+)/(\\w+))?", () => import("../screens/leaders.js")],
+  ["leaders(?:/(\\w+)/(\\w+)(?:/(people|bots))?)?", () => import("../screens/leaders.js")],
   ["history(?:\\?(.*))?", () => import("../screens/history.js")],
   ["tournaments", () => import("../screens/tournaments.js")],
   [`tournament/${ID}(/projector)?`, () => import("../screens/tournament.js")],
@@ -37,7 +37,11 @@ export const main = html("main", { tabindex: -1 });
 /** @type {AbortController | undefined} */
 let current;
 
+/** The table whose screen was last before the account's, or else the lobby. */
+export let wayBack = "#/";
+
 export async function route() {
+  if (location.hash !== "#/account") wayBack = /^#\/(match|tournament)\//.test(location.hash) ? location.hash : "#/";
   const arriving = !current;
   current?.abort();
   current = new AbortController();

@@ -76,3 +76,7 @@ export function startSeeking() {
   mineChanged.listen(update);
   setInterval(tick, 500);
 }
+
+/** For a player who is leaving this browser. */
+export const endSearches = () =>
+  Promise.allSettled([...myTickets.keys()].map((id) => del(`tickets/${id}`, {}, { once: true })));

@@ -27,14 +27,15 @@ export const span = (seconds) => (seconds % 60 ? many(seconds, "second") : many(
 export function clockName(clock) {
   if (!clock) return "No clock";
   if (clock.days) return `${many(clock.days, "day")} a turn`;
-  return `${Number(((clock.initial ?? 0) / 60).toFixed(2))}+${clock.increment ?? 0}`;
+  const seconds = clock.initial ?? 0;
+  return `${seconds % 60 ? (seconds < 60 ? `${seconds}s` : timeLeft(seconds * 1000)) : seconds / 60}+${clock.increment ?? 0}`;
 }
 
 /** Such as "Blitz · 5+3 · Rated". @param {Terms & {imported?: boolean}} terms */
 export function termsLine({ game, options, clock, rated, imported }) {
   const preset = presetOf(gameNamed(game), options);
   const rules = preset === "default" ? "" : preset ? presetName(preset) : "Own rules";
-  const hosted = imported ? ["Imported"] : [clockName(clock), rated ? "Rated" : "Casual"];
+  const hosted = imported ? ["Imported"] : [clockName(clock), rated && preset ? "Rated" : "Casual"];
   return [rules, options.players && `${options.players} players`, ...hosted].filter(Boolean).join(" · ");
 }
 
@@ -46,6 +47,9 @@ export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
 
 /** @param {number} at */
 export const date = (at) => new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+/** @param {number} at */
+export const moment = (at) => new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} at */
 export function ago(at) {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from wye.core.ids import new_id
-from wye.core.refusals import Conflict, Refusal, TooMany
+from wye.core.refusals import Conflict, Forbidden, Refusal, TooMany
 from wye.core.services import Services
 from wye.matches.hooks import MatchObserver
 from wye.matches.log import BrokenLog, MatchLog
@@ -18,9 +18,11 @@ from wye.matches.model.seating import SeatWish
 from wye.matches.model.view import View
 from wye.matches.service.executor import Executor
 from wye.matches.service.queries import MatchQueries
+from wye.matches.store.closed_tables import ClosedTables
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
 from wye.storage.rate_limits import RateLimit, RateLimiter
+from wye.storage.store import Store
 
 CREATIONS = RateLimit("new matches and tickets", each="600/10 minutes", address="3000/10 minutes")
 AI_SEATS = RateLimit("AI seats", each="300/hour", address="1500/hour")
@@ -30,6 +32,7 @@ DECLINES = RateLimit("invitations that this player has declined", each="5/30 min
 class MatchCommands:
     def __init__(
         self,
+        store: Store,
         log: MatchLog,
         executor: Executor,
         queries: MatchQueries,
@@ -37,6 +40,7 @@ class MatchCommands:
         limiter: RateLimiter,
         services: Services,
     ) -> None:
+        self._closed = ClosedTables(store)
         self._log, self._executor, self._queries = log, executor, queries
         self._players, self._limiter, self._services = players, limiter, services
 
@@ -52,14 +56,19 @@ class MatchCommands:
         shuffle: bool,
         private: bool,
         takebacks: bool,
+        accounts_only: bool = False,
     ) -> View:
         terms, me = seating.make_terms(game, options, clock, rated, len(seats)), caller.me
         invited = [wish.player for wish in seats if wish.player]
         self._players.require_in_good_standing(invited, "invite")
+        if accounts_only and any(one.guest for one in (me, *self._players.find(invited).values())):
+            raise Forbidden("accounts_only", "A guest cannot sit at this table. They must take a name first.")
         if any(wish.kind in ("open", "invite") for wish in seats):
             self._require_welcome(caller, invited)
         self.charge_for_match(caller, sum(wish.kind == "ai" for wish in seats))
         match_id = caller.request_id or new_id()
+        if accounts_only:
+            self._closed.add(match_id)
         decide = partial(
             seating.create,
             match_id,
@@ -73,6 +82,8 @@ class MatchCommands:
         return self._queries.reply_to(me, self._executor.create(match_id, decide))
 
     def join(self, caller: Caller, match_id: str) -> View:
+        if caller.me.guest and self._closed.holds(match_id):
+            raise Forbidden("accounts_only", "This table is for players with names. Take one, or sign in.")
         return self._command(caller, match_id, partial(seating.join, guest=caller.me.guest))
 
     def leave(self, caller: Caller, match_id: str) -> View:
