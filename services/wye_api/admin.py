@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 from marshmallow import fields, validate
 from msgspec import Meta, Struct
 
+from wye.chat.model import MESSAGE_PATTERN
 from wye.core import ids
 from wye.matches.model import events as ev
 from wye.matches.model.view import View
@@ -41,6 +42,10 @@ class Why(Body):
 
 class Renaming(Why):
     name = text("The new name.", 200, required=True)
+
+
+class Silencing(Why):
+    hours = integer(0, 24 * 366, "For how long from now. 0 lets them write again.", load_default=24)
 
 
 class Appointment(Why):
@@ -89,7 +94,12 @@ class MemberSearch(Paging):
 
 class NewReport(Body):
     player = pattern(ids.PATTERN, "Whom you report.", required=True)
-    match = pattern(ids.PATTERN, "The match in which it happened.", required=True)
+    match = pattern(
+        ids.PATTERN, "The match in which it happened, unless you name a message.", load_default=None
+    )
+    message = pattern(
+        MESSAGE_PATTERN, "Their chat message, of which the report keeps a copy.", load_default=None
+    )
     reason = one_of(get_args(Reason), "What it is about.", required=True)
     text = text("What the staff should know.", 1000, load_default="")
 
@@ -140,7 +150,7 @@ def report(call: Call, reports: Reports) -> None:
 def list_reports(call: Call, reports: Reports, queries: MatchQueries, players: PlayerDirectory) -> ReportPage:
     """List the open reports, oldest first, except those about yourself."""
     found, following = reports.page(call.caller.me, **call.query)
-    views = queries.named_views(queries.projections(list({one.match for one in found})), None)
+    views = queries.named_views(queries.projections(list({one.match for one in found if one.match})), None)
     names = _names(players, [player for one in found for player in (one.by, one.player)])
     return ReportPage(found, {view.id: view for view in views}, names, following)
 
@@ -176,6 +186,18 @@ def unban(call: Call, members: MemberAdmin, players: PlayerDirectory, player_id:
     """Lift a ban."""
     members.set_banned(call.caller.me, player_id, False, **call.body)
     return players.get(player_id)
+
+
+@api.route("POST", "/v1/admin/players/{player_id}/silence", auth="moderator", body=Silencing())
+def silence(call: Call, members: MemberAdmin, player_id: str) -> None:
+    """Keep a member from writing in any chat."""
+    members.silence(call.caller.me, player_id, **call.body)
+
+
+@api.route("DELETE", "/v1/admin/messages/{message_id}", auth="moderator", body=Why())
+def delete_message(call: Call, members: MemberAdmin, message_id: str) -> None:
+    """Delete a chat message."""
+    members.delete_message(call.caller.me, message_id, **call.body)
 
 
 @api.route("POST", "/v1/admin/players/{player_id}/rename", auth="moderator", body=Renaming(), again=_member)

@@ -3,12 +3,13 @@
 from typing import Annotated, Literal
 
 from flask import Response
+from marshmallow import fields
 from msgspec import Meta, Struct
 
 from wye.core import ids
 from wye.lobby import model as lobby
 from wye.lobby.service import LobbyService
-from wye.lobby.stream import Overview, PlayerStreams
+from wye.lobby.stream import ChatUpdate, Overview, PlayerStreams
 from wye.matches.model.events import Clock
 from wye.matches.model.view import View
 from wye.matches.service.stream import Progress
@@ -36,6 +37,9 @@ class Watching(Query):
         f"({ids.PATTERN}(,{ids.PATTERN}){{0,{MAX_WATCHED - 1}}})?",
         "Ids of other matches to hear of, with commas between.",
         load_default="",
+    )
+    chat = fields.Boolean(
+        load_default=False, metadata={"description": "Hear of the chat at your tables too."}
     )
 
 
@@ -86,6 +90,12 @@ class TicketChanged(Struct, tag="ticket"):
     ticket: Ticket
 
 
+class ChatChanged(Struct, tag="chat"):
+    """The players' chat at one of your matches has changed, so read it again."""
+
+    match: str
+
+
 def _ticket_again(call: Call, tickets: LobbyService, outcome: str) -> Ticket:
     return Ticket.of(tickets.state(call.caller.me.id, outcome))
 
@@ -127,7 +137,7 @@ def get_ticket(call: Call, tickets: LobbyService, ticket_id: str) -> Ticket:
     "GET",
     "/v1/me/stream",
     query=Watching(),
-    reply=Snapshot | MatchChanged | TicketChanged,
+    reply=Snapshot | MatchChanged | TicketChanged | ChatChanged,
     media=(EVENT_STREAM,),
     quick=True,
 )
@@ -139,7 +149,9 @@ def follow_me(call: Call, streams: PlayerStreams) -> Response:
     """
     viewer, watched = call.caller.id, [match_id for match_id in call.query["watch"].split(",") if match_id]
 
-    def to_frame(message: Overview | Progress | lobby.TicketState) -> bytes:
+    def to_frame(message: Overview | Progress | lobby.TicketState | ChatUpdate) -> bytes:
+        if isinstance(message, ChatUpdate):
+            return sse.frame(ChatChanged(message.match))
         if isinstance(message, Overview):
             return sse.frame(Snapshot(encoded(message.matches), list(map(Ticket.of, message.tickets))))
         if isinstance(message, Progress):
@@ -148,4 +160,4 @@ def follow_me(call: Call, streams: PlayerStreams) -> Response:
             return message.frames[asks]
         return sse.frame(TicketChanged(Ticket.of(message)))
 
-    return sse.respond(call, streams.follow(viewer, watched), to_frame)
+    return sse.respond(call, streams.follow(viewer, watched, call.query["chat"]), to_frame)

@@ -50,6 +50,7 @@ class ServerInfo(Struct):
         bool,
         Meta(description="Whether all else needs a token. With no club code, joining takes an invitation."),
     ]
+    chat: bool
 
 
 class Health(Struct):
@@ -67,7 +68,7 @@ def list_games(call: Call, lessons: LessonService) -> Response:
 def get_server(call: Call, settings: Settings, health: HealthService) -> ServerInfo:
     """See this server's version and settings."""
     compiled = ai.compiled()
-    club = settings.club_name, settings.notice, settings.members_only
+    club = settings.club_name, settings.notice, settings.members_only, settings.chat
     return ServerInfo(
         __version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled), *club
     )

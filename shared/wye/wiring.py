@@ -4,6 +4,7 @@ import logging
 import time
 
 from wye.advice.service import AdviceService
+from wye.chat.service import ChatService
 from wye.core.clock import WallClock
 from wye.core.offload import Offload
 from wye.core.services import Services
@@ -42,6 +43,7 @@ from wye.operations.repair import RepairService
 from wye.operations.service import UpkeepService
 from wye.operations.status import StatusService
 from wye.players.completion import NameCompletion
+from wye.players.contacts import Contacts
 from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitations
 from wye.players.service import AccountService
@@ -89,6 +91,7 @@ def build(
 
     players = add(PlayerDirectory(store))
     add(NameCompletion(store))
+    contacts = add(Contacts(store, players, services))
     invitations = add(Invitations(store))
     accounts = add(AccountService(store, invitations, limiter, services, settings))
 
@@ -96,7 +99,7 @@ def build(
     log, views = add(StoredMatchLog(store, archive, offload, services)), add(ViewStore(store, archive))
     queries = add(MatchQueries(store, views, log, pubsub, players, offload, services))
     executor = add(Executor(store, log, queries))
-    commands = add(MatchCommands(store, log, executor, queries, players, limiter, services))
+    commands = add(MatchCommands(store, log, executor, queries, players, contacts, limiter, services))
     ai_seats = add(AiSeats(log, executor, broker, queues))
     projector = add(Projector(store, Outbox(store), views, pubsub, log, queries, ai_seats, timings, services))
     feed = add(FeedService(store, log, services))
@@ -109,7 +112,7 @@ def build(
     ratings = add(RatingService(store, archive, broker, log, players, settings.archive_after))
     history = add(HistoryService(store, archive, log, queries, players))
     add(ListKeeper(history, log, queries, commands, players))
-    lobby = add(LobbyService(store, broker, pubsub, timings, players, executor, commands, ratings))
+    lobby = add(LobbyService(store, broker, pubsub, timings, players, contacts, executor, commands, ratings))
     add(Hosting(store, players, commands))
     add(Withdrawals(history, queries, commands, players))
     add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))
@@ -118,6 +121,7 @@ def build(
     records = add(RecordService(store, limiter, log, players, history, keys))
     add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
+    chat = add(ChatService(store, pubsub, limiter, players, contacts, queries, settings.chat))
 
     events = add(TournamentLog(store, archive))
     tournaments = add(TournamentQueries(store, events, players, records, limiter, keys))
@@ -127,9 +131,9 @@ def build(
     add(TournamentUpkeep(store, archive, events, director, log, match_upkeep, feed, players))
 
     acts = add(ModerationLog(store))
-    add(MemberAdmin(acts, players, accounts, invitations))
+    add(MemberAdmin(acts, players, accounts, invitations, chat))
     add(Arbiter(acts, log, commands, queries, history))
-    add(Reports(store, acts, limiter, players, queries))
+    add(Reports(store, acts, limiter, players, queries, chat))
     add(EvidenceService(log, history, advice))
 
     upkeep = add(UpkeepService(log, match_upkeep, feed, services))

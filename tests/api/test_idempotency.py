@@ -12,6 +12,7 @@ KEY = {"Idempotency-Key": "k"}
 SECRET = "a long secret"
 BODIES = {
     "act": {"action": "c3", "ply": 0},
+    "block": {"player": "a" * 16},
     "change_password": {"new_password": SECRET},
     "correct_result": {"match": "a" * 16, "places": [1, 1], "why": "Agreed"},
     "create_match": {"game": "yote", "seats": [ME, OPEN]},
@@ -19,6 +20,8 @@ BODIES = {
     "create_token": {"name": "mine"},
     "create_tournament": {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}},
     "report": {"player": "a" * 16, "match": "a" * 16, "reason": "abuse"},
+    "say": {"text": "Hello"},
+    "say_in_lobby": {"text": "Hello"},
     "take_name": {"name": "Ann", "password": SECRET},
 }
 KEYED = [endpoint for endpoint in wye_api.endpoints() if endpoint.takes_idempotency_key]

@@ -86,10 +86,21 @@ def tour(site, ann, bo):
     site.sweep()
     assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete
     tournaments(site, ann, bo)
+    social(site, ann, bo, short)
     staff(site, ann, bo, short)
     bo.erase_me(PASSWORD)
     assert ann.find_player("Bo") is None
     return view
+
+
+def social(site, ann, bo, played):
+    other = bo.get_me().id
+    assert [bo.say(played, "Well played")] == ann.get_chat(played)
+    assert [bo.say_in_lobby("Anybody?")] == ann.get_lobby_chat()
+    ann.block(other, chat_only=True)
+    assert [one.player for one in ann.list_blocks()] == [other]
+    ann.unblock(other)
+    assert ann.set_preferences(invitations="accounts") == ann.get_preferences()
 
 
 def staff(site, ann, bo, played):
@@ -97,6 +108,8 @@ def staff(site, ann, bo, played):
     other = bo.get_me().id
     ann.report(other, played, "abuse", "Rude")
     ann.close_report(next(ann.list_reports()).id, "It was a joke")
+    ann.delete_message(ann.get_lobby_chat()[0].id, "A test")
+    ann.silence(other, "A test", hours=1)
     assert [one.id for one in ann.find_members(among="staff")] == [me.id]
     assert ann.ban(other, "A test").banned and not ann.unban(other, "A test").banned
     assert ann.rename(other, "BO", "A test").name == "BO" and ann.appoint(other, "moderator", "A test").role
@@ -133,6 +146,7 @@ def test_each_route_has_a_method_that_takes_its_fields(endpoint):
     taken = inspect.signature(getattr(Client, endpoint.name)).parameters
     schemas = [schema for schema in (endpoint.body, endpoint.query) if isinstance(schema, Schema)]
     handled = {"cursor", "limit", *(("ply", "nonce") if endpoint.name == "act" else ())}
+    handled |= {"chat"} if endpoint.name == "follow_me" else set()  # It yields only views and tickets.
     assert {field for schema in schemas for field in schema.fields} - handled <= taken.keys()
 
 

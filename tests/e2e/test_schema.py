@@ -114,6 +114,12 @@ class Club:
                 fields = {"name": who.name}
             case "complete_name":
                 fields = {"prefix": "pla"}
+            case "block":
+                who, fields = self.server.person(), {"player": self.spare.id}
+            case "set_preferences":
+                who = self.server.person()
+            case "say" | "say_in_lobby":
+                fields = {"text": "Hello"}
             case "change_password":
                 fields = {"password": PASSWORD, "new_password": PASSWORD}
             case "create_token":

@@ -20,6 +20,7 @@ LASTING = {
     "wye:{n*}:index",
     "wye:{u*}:player",
     "wye:{u*}:matches",
+    "wye:{u*}:blocks",
     "wye:{p*}:log:*",
     "wye:{p*}:analysis:*",
     "wye:{p*}:to-archive",

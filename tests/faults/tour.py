@@ -49,6 +49,10 @@ def take_the_tour(site):
         ok(bo.get("/v1/tournaments", status="finished"))["tournaments"]
         and bo.get(f"{cup}/records").is_success
     )
+    ok(ann.post("/v1/me/blocks", {"player": bo.id, "chat_only": True}))
+    assert [ok(ann.command(rated, "chat", {"text": "Thanks"}))] == ok(
+        bo.get(f"/v1/matches/{rated['id']}/chat")
+    )["messages"]
     moderator = site.staff()
     ok(bo.post("/v1/reports", {"player": ann.id, "match": rated["id"], "reason": "cheating"}))
     assert ok(moderator.get("/v1/admin/reports"))["reports"]

@@ -39,6 +39,7 @@ def test_each_staff_route_against_each_kind_of_caller(site):
     ids = {
         "player_id": other.id,
         "match_id": match["id"],
+        "message_id": ok(other.post("/v1/lobby/chat", {"text": "Rude"}))["id"],
         "report_id": ok(admin.get("/v1/admin/reports"))["reports"][0]["id"],
         "invitation_id": ok(admin.get("/v1/admin/invitations"))["invitations"][0]["id"],
     }

@@ -7,7 +7,7 @@ import random
 from playwright.sync_api import expect
 
 from tests.support.people import Stranger
-from tests.web.harness import PLAIN_HOST
+from tests.web.harness import PLAIN_HOST, serious_faults
 from tests.web.players import click_action
 
 PATIENCE_MS = 90_000
@@ -90,3 +90,11 @@ class Visitor:
 def shows(page, ply):
     """Waits until the board has come to rest at this ply."""
     expect(page.locator(".b-board")).to_have_attribute("data-ply", str(ply))
+
+
+def look(page, name):
+    """Check a screen for faults of access and of width. WYE_TEST_SHOTS names a folder for a picture of it."""
+    assert not serious_faults(page), name
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+    if folder := os.environ.get("WYE_TEST_SHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png", full_page=not page.locator("dialog").count())

@@ -14,6 +14,7 @@ from wye.client.connection import Connection, read
 from wye.client.receipts import Play, Receipts
 from wye.client.replies import Event, Ticket, Tournament, TournamentSummary, View
 from wye.client.requests import id_of, part_of, path_of
+from wye.client.social import SocialRequests
 from wye.client.staff import StaffRequests
 
 _Fields = Mapping[str, object]
@@ -22,7 +23,7 @@ _Tournament = TournamentSummary | str
 USUAL_URL = "http://127.0.0.1:8000"
 
 
-class Client(StaffRequests):
+class Client(SocialRequests, StaffRequests):
     """One player's line to a server. Threads can share it.
 
     `url` and `token` default to `WYE_URL` and `WYE_TOKEN`. A request is sent again, and never carried out
@@ -140,11 +141,18 @@ class Client(StaffRequests):
         body = {"descendants": descendants or None}
         self._line.send("DELETE", path_of("me", "tokens", token_id), body, done_if="unknown_token")
 
-    def report(self, player: str, match: View | str, reason: str, text: str = "") -> None:
-        """Report a player to the staff, for `cheating`, `abuse`, their `name` or some `other` reason."""
-        self._line.send(
-            "POST", "/v1/reports", {"player": player, "match": id_of(match), "reason": reason, "text": text}
-        )
+    def report(
+        self,
+        player: str,
+        match: View | str | None,
+        reason: str,
+        text: str = "",
+        *,
+        message: str | None = None,
+    ) -> None:
+        """Report a player of a match or a `message`, for `cheating`, `abuse`, their `name` or `other`."""
+        about = {"player": player, "match": id_of(match) if match else None, "message": message}
+        self._line.send("POST", "/v1/reports", about | {"reason": reason, "text": text})
 
     # Playing
 

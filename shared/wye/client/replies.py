@@ -257,14 +257,43 @@ class Invitation(Reply, frozen=True):
     expires_at: int
 
 
+class Block(Reply, frozen=True):
+    player: str
+    name: str
+    chat_only: bool
+
+
+class Preferences(Reply, frozen=True):
+    invitations: str
+    show_online: bool
+
+
+class Said(Reply, frozen=True):
+    id: str
+    player: str
+    text: str
+    at: int
+
+
+class ChatMessage(Said, frozen=True):
+    name: str
+
+
+class Chat(Reply, frozen=True):
+    room: str
+    messages: list[ChatMessage]
+    phrases: list[str]
+
+
 class Report(Reply, frozen=True):
     id: str
     at: int
     by: str
     player: str
-    match: str
+    match: str | None
     reason: str
     text: str
+    message: Said | None = None
 
 
 class Act(Reply, frozen=True):
@@ -396,6 +425,7 @@ class ServerInfo(Reply, frozen=True):
     club_name: str = ""
     notice: str = ""
     members_only: bool = False
+    chat: bool = False
 
 
 class Health(Reply, frozen=True):

@@ -21,6 +21,13 @@ class StaffRequests(Requests):
     def unban(self, player: str, why: str) -> Member:
         return self._post(Member, _about(player, "unban"), why=why)
 
+    def silence(self, player: str, why: str, *, hours: int = 24) -> None:
+        """Keep a player from writing in any chat. With 0 `hours`, they can again."""
+        self._line.send("POST", _about(player, "silence"), {"why": why, "hours": hours})
+
+    def delete_message(self, message: str, why: str) -> None:
+        self._line.send("DELETE", path_of("admin", "messages", message), {"why": why})
+
     def rename(self, player: str, name: str, why: str) -> Member:
         return self._post(Member, _about(player, "rename"), name=name, why=why)
 

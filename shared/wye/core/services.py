@@ -60,6 +60,9 @@ class Feature:
     def account_changed(self, player_id: str) -> None:
         """React to a player's having been banned or marked as a bot."""
 
+    def player_blocked(self, player_id: str, other: str) -> None:
+        """React to one player's having blocked another."""
+
 
 class Services:
     """Finds a service by its class. Routes and tasks name that class, and are handed the service."""

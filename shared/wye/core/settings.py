@@ -38,6 +38,7 @@ class Settings(Struct, frozen=True):
     notice: Annotated[str, Meta(max_length=2000)] = ""
     club_code: Annotated[str, Meta(max_length=1024)] = ""
     members_only: bool = False
+    chat: bool = True
     key_file: str = ""
     data_dir: str = ""
     store_memory_mb: Annotated[int, Meta(ge=0, le=2**24)] = 0

@@ -54,6 +54,12 @@ class ListKeeper(MatchObserver):
         ):
             self._commands.withdraw(player_id, match_id, may_resign=False)
 
+    def player_blocked(self, player_id: str, other: str) -> None:
+        """Take a player out of the tables and invitations that they share with one whom they block."""
+        theirs = set(self._history.active_match_ids(other))
+        for match_id in theirs.intersection(self._history.active_match_ids(player_id)):
+            self._commands.withdraw(player_id, match_id, may_resign=False)
+
     def add_to_archive(self, connection: Connection, views: Sequence[View]) -> None:
         self._archived.add(connection, views)
 

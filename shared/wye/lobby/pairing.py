@@ -1,7 +1,7 @@
 """Who should play whom. The longest wait chooses first, and takes the nearest ratings."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wye.core.clock import SECOND
@@ -15,14 +15,20 @@ ANYBODY_AFTER = 25 * SECOND
 _LEVEL_1_RATING, _POINTS_A_LEVEL = 1100, 200
 
 
+Pairs = Collection[frozenset[str]]
+
+
 class Party(NamedTuple):
     tickets: list[Ticket]
     ai: list[int]
     """The level of each AI that fills a seat."""
 
 
-def pair(tickets: Iterable[Ticket], now: int) -> list[Party]:
-    """Form parties from waiting tickets, with no player in two or twice in one. It takes O(n log n) time."""
+def pair(tickets: Iterable[Ticket], now: int, apart: Pairs = ()) -> list[Party]:
+    """Form parties with no player in two or twice in one, and none that holds a pair who are kept `apart`.
+
+    It takes O(n log n) time, and a step more for each block.
+    """
     queues: dict[object, list[Ticket]] = {}
     for ticket in sorted(tickets, key=lambda ticket: (ticket.created_at, ticket.id)):
         terms = ticket.terms
@@ -36,7 +42,7 @@ def pair(tickets: Iterable[Ticket], now: int) -> list[Party]:
         for queue in queues.values():
             willing = [ticket for ticket in queue if ticket.ai_after is not None] if with_ai else queue
             for choosers, pool in _compatible(willing):
-                parties += _gather(choosers, pool, taken, now, with_ai)
+                parties += _gather(choosers, pool, taken, now, with_ai, apart)
     return parties
 
 
@@ -61,7 +67,7 @@ def _compatible(queue: list[Ticket]) -> Iterator[tuple[list[Ticket], list[Ticket
 
 
 def _gather(
-    choosers: list[Ticket], pool: list[Ticket], taken: set[str], now: int, with_ai: bool
+    choosers: list[Ticket], pool: list[Ticket], taken: set[str], now: int, with_ai: bool, apart: Pairs
 ) -> list[Party]:
     if not choosers:
         return []
@@ -70,7 +76,7 @@ def _gather(
         waited = max(0, now - chooser.created_at)
         if chooser.player in taken or (with_ai and waited < (chooser.ai_after or 0) * SECOND):
             continue
-        party = index_by_rating.around(chooser, seats, allowed_gap(waited))
+        party = index_by_rating.around(chooser, seats, allowed_gap(waited), apart)
         if with_ai or len(party) == seats:
             taken.update(ticket.player for ticket in party)
             level = fitting_level(sum(ticket.rating for ticket in party) / len(party))
@@ -88,7 +94,7 @@ class _RatingIndex:
         self._taken = taken
         self._skips: dict[int, dict[int, int]] = {-1: {}, 1: {}}
 
-    def around(self, chooser: Ticket, seats: int, gap: float) -> list[Ticket]:
+    def around(self, chooser: Ticket, seats: int, gap: float, apart: Pairs) -> list[Ticket]:
         """Return the chooser, and up to a table of the nearest others whose ratings lie within the gap."""
         party, start = [chooser], bisect_left(self._ratings, chooser.rating)
         ends = {-1: start - 1, 1: start}
@@ -100,6 +106,8 @@ class _RatingIndex:
             way = min(ways, key=lambda way: abs(self._ratings[ends[way]] - chooser.rating))
             nearest = self._tickets[ends[way]]
             ends[way] += way
+            if apart and any(frozenset((nearest.player, one.player)) in apart for one in party):
+                continue
             if nearest.player != chooser.player and all(
                 abs(nearest.rating - one.rating) <= gap for one in party
             ):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from typing import Literal
 
 import msgspec
@@ -21,6 +22,7 @@ from wye.matches.service.commands import MatchCommands
 from wye.matches.service.executor import Executor
 from wye.matches.store.announcements import player_channel
 from wye.matches.store.heartbeat import Heartbeat
+from wye.players.contacts import Contacts
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
 from wye.ratings.service import RatingService
@@ -43,6 +45,7 @@ class LobbyService(FeedConsumer):
         pubsub: PubSub,
         timings: Timings,
         players: PlayerDirectory,
+        contacts: Contacts,
         executor: Executor,
         matches: MatchCommands,
         ratings: RatingService,
@@ -50,6 +53,7 @@ class LobbyService(FeedConsumer):
         self.tickets, self._presence, self._heartbeat = TicketStore(store), Presence(broker), Heartbeat(store)
         self._store, self._broker, self._pubsub, self._timings = store, broker, pubsub, timings
         self._players, self._executor, self._matches, self._ratings = players, executor, matches, ratings
+        self._contacts = contacts
         self.disposable_keys = (self.tickets.ledger.disposable_keys,)
 
     def queue(
@@ -103,7 +107,7 @@ class LobbyService(FeedConsumer):
         tickets, now = self.tickets.waiting(), self._store.estimate_now()
         expired = {ticket.id: ticket for ticket in self._expired(tickets, now)}
         self._close(expired.values(), "expired")
-        parties = pairing.pair([ticket for ticket in tickets if ticket.id not in expired], now)
+        parties = self._parties([ticket for ticket in tickets if ticket.id not in expired], now)
         since = {ticket.id: ticket.created_at for ticket in tickets}
         for start in range(0, len(parties), _BATCH):
             if pairings := self.tickets.pair(parties[start : start + _BATCH], now):
@@ -154,6 +158,15 @@ class LobbyService(FeedConsumer):
 
     def rebuild(self) -> list[Finding]:
         return self.tickets.ledger.rebuild()
+
+    def _parties(self, tickets: list[Ticket], now: int) -> list[pairing.Party]:
+        """Form parties, and read everybody's blocks only if a first try seats two who must not meet."""
+        parties = pairing.pair(tickets, now)
+        tables = [{ticket.player for ticket in party.tickets} for party in parties]
+        apart = self._contacts.blocks_of(set().union(*tables))
+        if any(frozenset(two) in apart for table in tables for two in combinations(table, 2)):
+            return pairing.pair(tickets, now, self._contacts.blocks_of({one.player for one in tickets}))
+        return parties
 
     def _superseded_by(self, match: Match) -> list[Ticket]:
         # The lobby's own pairing has cancelled its players' other tickets.

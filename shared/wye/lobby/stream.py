@@ -19,9 +19,15 @@ from wye.lobby.store import TicketUpdate
 from wye.matches.service.queries import MatchQueries
 from wye.matches.service.stream import MatchStreams, Progress
 from wye.matches.store import announcements
+from wye.matches.store.announcements import ChatUpdate
 from wye.storage.pubsub import PubSub, Received, Signal
 
+__all__ = ["ChatUpdate", "Overview", "PlayerStreams"]
+
 _PRESENCE_SECONDS = 10
+_UPDATES: msgspec.msgpack.Decoder[TicketUpdate | ChatUpdate] = msgspec.msgpack.Decoder(
+    TicketUpdate | ChatUpdate
+)
 
 
 class Overview(NamedTuple):
@@ -34,7 +40,7 @@ class Overview(NamedTuple):
     """The invitations that may stand in for more from their senders."""
 
 
-Message = Overview | Progress | TicketState | None
+Message = Overview | Progress | TicketState | ChatUpdate | None
 """None stands for a quiet time."""
 
 
@@ -48,9 +54,11 @@ class PlayerStreams:
     history: HistoryService
     lobby: LobbyService
 
-    def follow(self, player_id: str | None, watched: list[str]) -> Generator[Message, None, None]:
+    def follow(
+        self, player_id: str | None, watched: list[str], chat: bool = False
+    ) -> Generator[Message, None, None]:
         """Yield an overview, and then each change. With no player, it follows only the `watched` matches."""
-        return _Stream(self, player_id or "nobody", watched).messages()
+        return _Stream(self, player_id or "nobody", watched, chat).messages()
 
     def overview(self, player_id: str, watched: list[str], heard_of: list[str]) -> Overview:
         """Read everything afresh. Matches that were `heard_of` are included, so that no end is missed."""
@@ -74,7 +82,8 @@ class PlayerStreams:
 
 
 class _Stream:
-    def __init__(self, source: PlayerStreams, player: str, watched: list[str]) -> None:
+    def __init__(self, source: PlayerStreams, player: str, watched: list[str], chat: bool) -> None:
+        self._wants_chat = chat
         self._source, self._player, self._watched = source, player, watched
         self._running: dict[str, int] = {}
         """The version last sent of each match that is not over."""
@@ -105,8 +114,11 @@ class _Stream:
     def _other(self, received: Received) -> Iterator[Message]:
         if received is Signal.QUIET:
             yield None
-        elif isinstance(received, bytes) and (ticket_id := _ticket_in(received)):
-            yield from self._tickets_changed({ticket_id})
+        elif isinstance(received, bytes) and (update := _update_in(received)):
+            if isinstance(update, TicketUpdate):
+                yield from self._tickets_changed({update.ticket})
+            elif self._wants_chat:
+                yield update
         else:
             yield from self._tickets_changed(set())
             yield from self._overview()
@@ -158,8 +170,8 @@ def _match_in(received: Received) -> str | None:
     return update.projection.public.id if update else None
 
 
-def _ticket_in(message: bytes) -> str | None:
+def _update_in(message: bytes) -> TicketUpdate | ChatUpdate | None:
     try:
-        return msgspec.msgpack.decode(message, type=TicketUpdate).ticket
+        return _UPDATES.decode(message)
     except msgspec.DecodeError:
         return None

@@ -18,7 +18,18 @@ MAX_WHY = 500
 _KEY = "wye:{club}:moderation"
 
 Act = Literal[
-    "ban", "unban", "rename", "appoint", "reset_password", "invite", "uninvite", "close_report", Ruling
+    "ban",
+    "unban",
+    "rename",
+    "appoint",
+    "reset_password",
+    "invite",
+    "uninvite",
+    "close_report",
+    "delete_message",
+    "silence",
+    "unsilence",
+    Ruling,
 ]
 Actor = Player | str
 """A member of staff, or the name that an operator gave in a shell."""

@@ -3,9 +3,10 @@
 import heapq
 import itertools
 
+from wye.chat.service import ChatService
 from wye.core.ids import is_id
 from wye.core.refusals import Forbidden
-from wye.moderation.log import Actor, ModerationLog
+from wye.moderation.log import Act, Actor, ModerationLog
 from wye.players import names
 from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitation, Invitations
@@ -17,8 +18,14 @@ _MAX_SCANNED = 100_000
 
 class MemberAdmin:
     def __init__(
-        self, log: ModerationLog, players: PlayerDirectory, accounts: AccountService, invitations: Invitations
+        self,
+        log: ModerationLog,
+        players: PlayerDirectory,
+        accounts: AccountService,
+        invitations: Invitations,
+        chat: ChatService,
     ) -> None:
+        self._chat = chat
         self._log, self._players, self._accounts, self._invitations = log, players, accounts, invitations
 
     def find(
@@ -44,6 +51,20 @@ class MemberAdmin:
         self._below(by, player_id)
         with self._log.recording(by, "ban" if banned else "unban", why, player=player_id):
             self._accounts.set_banned(player_id, banned)
+
+    def silence(self, by: Actor, player_id: str, hours: int, why: str) -> None:
+        self._below(by, player_id)
+        act: Act = "silence" if hours else "unsilence"
+        with self._log.recording(by, act, why, player=player_id, detail=f"{hours} h" if hours else ""):
+            self._chat.silence(player_id, hours)
+
+    def delete_message(self, by: Player, message_id: str, why: str) -> None:
+        """Delete a message. The log does not quote it, since nothing there can be erased."""
+        room, said = self._chat.find(message_id)
+        if said.player != by.id and self._players.find([said.player]):
+            self._below(by, said.player)
+        with self._log.recording(by, "delete_message", why, player=said.player, match=room.match):
+            self._chat.delete(room, said)
 
     def rename(self, by: Actor, player_id: str, name: str, why: str) -> None:
         player = self._below(by, player_id)

@@ -1,10 +1,12 @@
 """Players' reports of each other. One is kept until staff close it, and then only the log tells of it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from wye.chat.model import Said
+from wye.chat.service import ChatService
 from wye.core.ids import id_from
 from wye.core.refusals import Conflict, Invalid, NotFound
 from wye.core.services import Feature
@@ -27,9 +29,10 @@ class Report(Struct, frozen=True):
     at: int
     by: str
     player: str
-    match: str
+    match: str | None
     reason: Reason
     text: str
+    message: Annotated[Said | None, Meta(description="A copy of the chat message that it is about.")] = None
 
 
 class Reports(Feature):
@@ -40,7 +43,9 @@ class Reports(Feature):
         limiter: RateLimiter,
         players: PlayerDirectory,
         queries: MatchQueries,
+        chat: ChatService,
     ) -> None:
+        self._chat = chat
         self._store, self._log, self._limiter, self._players, self._queries = (
             store,
             log,
@@ -49,16 +54,26 @@ class Reports(Feature):
             queries,
         )
 
-    def file(self, caller: Caller, player: str, match: str, reason: Reason, text: str) -> None:
-        """Report a player of a match. A second report of the same thing replaces the first."""
-        if player == caller.id or player not in self._queries.projection(match).players:
-            raise Invalid("bad_request", "player: Name another player who is in that match.")
+    def file(
+        self, caller: Caller, player: str, match: str | None, message: str | None, reason: Reason, text: str
+    ) -> None:
+        """Report a player of a match, or a message's author. A repeat replaces the first report."""
+        said = None
+        if message:
+            room, said = self._chat.find(message)
+            match, accused = self._chat.room_for(caller.id, room.match, room.side).match, [said.player]
+        else:
+            accused = self._queries.projection(match).players if match else []
+        if player == caller.id or player not in accused:
+            raise Invalid(
+                "bad_request", "player: Name another player, with their `match` or their `message`."
+            )
         self._players.get(player)
         self._limiter.hit(REPORTS, caller.id, caller.address)
         if self._store.client.hlen(_KEY) >= MAX_OPEN:
             raise Conflict("too_many_reports", "The staff have too many reports open. Try again later.")
-        report_id = id_from(f"report {caller.id} {player} {match}".encode())
-        report = Report(report_id, self._store.now(), caller.me.id, player, match, reason, text.strip())
+        report_id = id_from(f"report {caller.id} {player} {message or match}".encode())
+        report = Report(report_id, self._store.now(), caller.me.id, player, match, reason, text.strip(), said)
         self._store.durably(_KEY, "HSET", _KEY, report.id, msgspec.json.encode(report))
 
     def page(self, staff: Player, cursor: str | None, limit: int) -> tuple[list[Report], str | None]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -86,6 +86,12 @@ class PlayerStore:
             "HMGET", _key(player_id), token_field(token), *_FIELDS
         )
         return (player, _TOKEN.decode(known)) if known and (player := _player(player_id, values)) else None
+
+    def read(self, player_ids: Collection[str], *fields: str) -> dict[str, list[Any]]:
+        """Return some fields of each player's record as text, which is empty for one that is not set."""
+        replies = self._store.fast.send([("HMGET", _key(one), *fields) for one in player_ids])
+        rows = zip(player_ids, replies, strict=True)
+        return {one: [(value or b"").decode() for value in values] for one, values in rows}
 
     def everybody(self) -> Iterator[Player]:
         """Yield every player, in no order. This scans the store, so it is for staff alone."""

@@ -1,9 +1,11 @@
 /** What all the staff's panels share: asking why, and showing a link that works once. */
 
 import { html } from "../boards/common/dom.js";
+import { del, post } from "../net/api.js";
 import { named } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { copyable, field, form, input } from "../ui/forms.js";
+import { choose, copyable, field, form, input } from "../ui/forms.js";
+import { toast } from "../ui/toast.js";
 import { date } from "../ui/words.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
@@ -38,3 +40,20 @@ export function showLink(title, { path, expires_at }) {
 /** @param {string | null} id @param {Names} names */
 export const memberLink = (id, names) =>
   id && names[id] ? html("a", { href: `#/admin/${id}` }, named(names[id])) : "a former player";
+
+/** @param {string} message @param {() => unknown} done */
+export function askToDelete(message, done) {
+  const remove = (/** @type {object} */ values) => del(`admin/messages/${message}`, values).then(done);
+  askWhy("Delete this message", "Delete it", remove, { kind: "danger" });
+}
+
+/** @param {string} player */
+export function askToSilence(player) {
+  const spans = { 1: "An hour", 24: "A day", 168: "A week", 8760: "A year", 0: "Lift it" };
+  const choices = Object.entries(spans).map(([value, label]) => ({ value, label }));
+  const silence = async (/** @type {Record<string, string>} */ { why, hours }) => {
+    await post(`admin/players/${player}/silence`, { why, hours: Number(hours) });
+    toast(Number(hours) ? "They are silenced." : "They can write again.");
+  };
+  askWhy("Silence in every chat", "Apply", silence, { fields: [choose("hours", "For", choices, 24)] });
+}

@@ -7,8 +7,9 @@ import { route } from "../shell/router.js";
 import { button, linkButton, named, nothing, panel } from "../ui/controls.js";
 import { choose, field, form, input } from "../ui/forms.js";
 import { paged } from "../ui/paged.js";
+import { toast } from "../ui/toast.js";
 import { ago, date } from "../ui/words.js";
-import { askWhy, memberLink, showLink } from "./acts.js";
+import { askToDelete, askToSilence, askWhy, memberLink, showLink } from "./acts.js";
 import { REASONS } from "./reporting.js";
 import { openRuling } from "./ruling.js";
 
@@ -25,6 +26,9 @@ const ACTS = {
   invite: "made an invitation",
   uninvite: "revoked an invitation",
   close_report: "closed a report about",
+  delete_message: "deleted a message of",
+  silence: "silenced",
+  unsilence: "lifted the silence of",
   add_time: "added time",
   pause: "paused play",
   resume: "resumed play",
@@ -37,18 +41,21 @@ export function reports(signal) {
   /** @type {{names: Names, matches: Record<string, View>}} */
   const { names, matches } = { names: {}, matches: {} };
   /** @param {Report} report */
-  const card = ({ id, at, by, player, match, reason, text }) => {
-    const [view, title] = [matches[match], REASONS.find(({ value }) => value === reason)?.label ?? reason];
+  const card = ({ id, at, by, player, match, reason, text, message }) => {
+    const [view, title] = [matches[match ?? ""], REASONS.find(({ value }) => value === reason)?.label ?? reason];
     const close = (/** @type {object} */ values) => post(`admin/reports/${id}/close`, values).then(route);
     return panel(
       title,
       html("p", {}, "About ", memberLink(player, names), ", from ", memberLink(by, names), `, ${ago(at)}.`),
       text !== "" && html("blockquote", { dir: "auto" }, text),
+      message && html("blockquote", {}, html("small", {}, "They wrote: "), named(message.text)),
       view && matchList([view]),
       html(
         "div",
         "buttons",
         linkButton("See the evidence", `#/admin/${player}`),
+        message && button("Delete the message", () => askToDelete(message.id, () => toast("It is deleted."))),
+        message && button("Silence", () => askToSilence(player)),
         view && button("Rule on the match", () => openRuling(view, route)),
         button("Close", () => askWhy("Close this report", "Close it", close, { why: "What came of it" })),
       ),

@@ -7,7 +7,7 @@ import { route } from "../shell/router.js";
 import { button, linkButton, named } from "../ui/controls.js";
 import { field, input } from "../ui/forms.js";
 import { date } from "../ui/words.js";
-import { askWhy, showLink } from "./acts.js";
+import { askToSilence, askWhy, showLink } from "./acts.js";
 import { evidence } from "./evidence.js";
 import { tagsOf } from "./lists.js";
 
@@ -40,6 +40,7 @@ export async function member(id, signal) {
       (role === "member"
         ? deed("Make a moderator", "role", { role: "moderator" })
         : deed("Dismiss", "role", { role: "member" })),
+    button("Silence", () => askToSilence(id)),
     banned ? deed("Lift the ban", "unban") : deed("Ban", "ban", {}, { kind: "danger" }),
   ];
   return [

@@ -31,3 +31,15 @@ export function openReport({ id, seats }) {
   };
   const dialog = openDialog("Report a player", form(fields, "Send the report", send), "narrow");
 }
+
+/** @param {import("../social/chat.js").Message} message */
+export function openMessageReport({ id, player }) {
+  const help = "The staff see this with a copy of the message and your name. The author is not told who sent it.";
+  const send = async (/** @type {object} */ values) => {
+    await post("reports", { ...values, player, message: id, reason: "abuse" });
+    dialog.close();
+    toast("The staff have your report.");
+  };
+  const fields = [field("Anything to add", input("text", { maxlength: 1000, autocomplete: "off" }), help)];
+  const dialog = openDialog("Report this message", form(fields, "Send the report", send), "narrow");
+}

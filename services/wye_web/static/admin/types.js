@@ -2,7 +2,7 @@
 
 /** @typedef {Omit<import("../net/types.js").Profile, "ratings">} Member */
 /** @typedef {Record<string, string>} Names */
-/** @typedef {{id: string, at: number, by: string, player: string, match: string, reason: string, text: string}} Report */
+/** @typedef {{id: string, at: number, by: string, player: string, match: string | null, reason: string, text: string, message: {id: string, text: string} | null}} Report */
 
 /**
  * @typedef {object} Entry

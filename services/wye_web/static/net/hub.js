@@ -83,7 +83,7 @@ async function* stream(token, watched, signal) {
   const watchdog = () => setTimeout(() => hangUp.abort(), LONGEST_SILENCE_MS);
   let timer = watchdog();
   try {
-    const response = await fetch(new URL(`../../../v1/me/stream?watch=${watched}`, import.meta.url), {
+    const response = await fetch(new URL(`../../../v1/me/stream?chat=true&watch=${watched}`, import.meta.url), {
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       signal: AbortSignal.any([signal, hangUp.signal]),
     });

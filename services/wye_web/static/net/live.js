@@ -21,6 +21,9 @@ export const mineChanged = new Topic();
  */
 export const matchNews = new Topic();
 
+/** The match whose chat has changed, or "" if any may have. @type {Topic<string>} */
+export const chatNews = new Topic();
+
 /** The match on screen, or "". */
 export let watching = "";
 let settled = false;
@@ -41,6 +44,8 @@ function receive({ token, lead, word }) {
   if (word.type === "refused") return void askWhy();
   reportStalled("stream", word.type === "offline");
   if (word.type === "offline") return;
+  if (word.type === "chat" || word.type === "snapshot") chatNews.tell(word.type === "chat" ? word.match : "");
+  if (word.type === "chat") return;
   const known = new Map(myMatches);
   if (word.type === "snapshot") {
     myMatches.clear();

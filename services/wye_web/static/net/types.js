@@ -58,6 +58,7 @@
 /**
  * @typedef {{type: "snapshot", matches: View[], tickets: Ticket[]}
  *   | {type: "match", match: View, events: Event[]}
+ *   | {type: "chat", match: string}
  *   | {type: "ticket", ticket: Ticket}} News
  */
 

@@ -10,6 +10,7 @@ import { inOwnWords } from "../shell/guest.js";
 import { clubNotice } from "../shell/notice.js";
 import { route, wayBack } from "../shell/router.js";
 import { endSearches } from "../shell/seeking.js";
+import { privacyPanel } from "../social/privacy.js";
 import { button, linkButton, named, panel, redraw } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { check, copyable, field, form, input } from "../ui/forms.js";
@@ -212,6 +213,7 @@ export async function open({ signal, show }) {
         member && button("Sign out", signOut),
       ),
     member ? [await tokensPanel(signal), passwordPanel()] : forStrangers(),
+    me && (await privacyPanel(signal)),
     me &&
       panel(
         "For good",

@@ -12,6 +12,7 @@ import { every } from "../net/waiting.js";
 import { invitesMe, isMyTurn, ROWS_OF_ONE_PLAYER, uncrowded } from "../shell/alerts.js";
 import { clubNotice } from "../shell/notice.js";
 import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
+import { complain } from "../ui/toast.js";
 
 /** @import { Game, View } from "../net/types.js" */
 
@@ -84,6 +85,7 @@ export async function open({ signal, show }) {
   const draw = () => redraw(yours, mine());
   mineChanged.listen(draw, signal);
   draw();
+  const company = html("div", "columns");
   const lists = LISTS.map((list) => publicList(list, signal));
   const page = html(
     "div",
@@ -103,6 +105,7 @@ export async function open({ signal, show }) {
     clubNotice(),
     yours,
     html("div", "games", await Promise.all(games.map(card))),
+    company,
     html("div", "columns", lists),
     html(
       "p",
@@ -114,4 +117,6 @@ export async function open({ signal, show }) {
     ),
   );
   show("", page);
+  if (club.chat)
+    import("../social/chat.js").then(async ({ lobbyChat }) => company.append(await lobbyChat(signal))).catch(complain);
 }

@@ -12,6 +12,7 @@ import { receiptsOf } from "../match/receipts.js";
 import { firstMoveLeft } from "../match/seats.js";
 import { Table } from "../match/table.js";
 import { Witness } from "../match/witness.js";
+import { club } from "../net/club.js";
 import { gameNamed } from "../net/games.js";
 import { isOver, mineChanged } from "../net/live.js";
 import { every, sleep } from "../net/waiting.js";
@@ -196,5 +197,9 @@ export async function open({ parts: [id = "", ply], signal, show }) {
   match.resume();
   match.update();
   table.fitSideways();
+  const { seats, you, imported } = feed.view;
+  const isAlone = you !== null && seats.every(({ kind }, seat) => kind === "ai" || seat === you);
+  if (club.chat && !isAlone && !imported)
+    import("../social/chat.js").then(async ({ tableChat }) => page.append(await tableChat(feed))).catch(complain);
   if (ply) await table.go(Number(ply));
 }

@@ -6,6 +6,7 @@ import { openSetup } from "../lobby/setup.js";
 import { get, unlessNoArchive } from "../net/api.js";
 import { gameNamed, games } from "../net/games.js";
 import { me } from "../net/session.js";
+import { blockButton } from "../social/privacy.js";
 import { ratingChart } from "../ui/chart.js";
 import { button, grid, linkButton, named, nothing, panel, save } from "../ui/controls.js";
 import { paged } from "../ui/paged.js";
@@ -81,6 +82,7 @@ export async function open({ parts: [id = ""], signal, show }) {
       "div",
       "buttons",
       id === me?.id ? linkButton("Your account", "#/account") : !player.guest && !player.banned && invitations,
+      me && me.id !== id && (await blockButton(id, signal)),
     ),
     totals && html("div", "columns totals", totals, between),
     ratings.length ? html("div", "columns", ratings) : panel("Ratings", nothing("No rated matches yet.")),

@@ -19,6 +19,7 @@ from wye.matches.model.view import View
 from wye.matches.service.executor import Executor
 from wye.matches.service.queries import MatchQueries
 from wye.matches.store.closed_tables import ClosedTables
+from wye.players.contacts import Contacts
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
 from wye.storage.rate_limits import RateLimit, RateLimiter
@@ -37,10 +38,11 @@ class MatchCommands:
         executor: Executor,
         queries: MatchQueries,
         players: PlayerDirectory,
+        contacts: Contacts,
         limiter: RateLimiter,
         services: Services,
     ) -> None:
-        self._closed = ClosedTables(store)
+        self._closed, self._contacts = ClosedTables(store), contacts
         self._log, self._executor, self._queries = log, executor, queries
         self._players, self._limiter, self._services = players, limiter, services
 
@@ -84,7 +86,13 @@ class MatchCommands:
     def join(self, caller: Caller, match_id: str) -> View:
         if caller.me.guest and self._closed.holds(match_id):
             raise Forbidden("accounts_only", "This table is for players with names. Take one, or sign in.")
-        return self._command(caller, match_id, partial(seating.join, guest=caller.me.guest))
+
+        def decide(match: Match, player: str) -> list[ev.Event]:
+            if events := seating.join(match, player, caller.me.guest):
+                self._contacts.require_may_meet(player, match.players)
+            return events
+
+        return self._command(caller, match_id, decide)
 
     def leave(self, caller: Caller, match_id: str) -> View:
         """Give up a seat, decline an invitation, or as the creator cancel a table or stop an exhibition."""
@@ -139,6 +147,7 @@ class MatchCommands:
         old, me, request = self._log.load(match_id), caller.me, caller.request_id
         if old.seat_of(me.id) is not None:
             self._players.require_in_good_standing(old.players, "play again")
+            self._contacts.require_may_meet(me.id, old.players)
         self.charge_for_match(caller, sum(seat.kind == "ai" for seat in old.seats))
         for next_id in seating.rematch_ids(match_id):
             decide = partial(seating.rematch, old, next_id, player=me.id, guest=me.guest)
@@ -177,7 +186,8 @@ class MatchCommands:
         return self._queries.reply_to(caller.me, self._executor.command(match_id, bounded, caller.request_id))
 
     def _require_welcome(self, caller: Caller, invited: Sequence[str]) -> None:
-        """Refuse a new table if its creator must first wait, or close others."""
+        """Refuse a new table if its creator must first wait, or close others, or is not wanted."""
+        self._contacts.require_may_invite(caller.me, invited)
         for player_id in invited:
             self._limiter.require_room(DECLINES, f"{caller.id} {player_id}", caller.address)
         for observer in self._services.all(MatchObserver):

@@ -17,6 +17,12 @@ class MatchUpdate(msgspec.Struct, frozen=True, array_like=True, tag="match"):
     events: list[MaskedEvent]
 
 
+class ChatUpdate(msgspec.Struct, frozen=True, array_like=True, tag="chat"):
+    """Tells a player's streams that the chat at their table has changed."""
+
+    match: str
+
+
 _MAX_EVENTS = 64
 _DECODER = msgspec.msgpack.Decoder(MatchUpdate)
 
@@ -37,6 +43,10 @@ def channels_of(match: Match) -> list[str]:
 def encode(projection: Projection, steps: Sequence[Step]) -> bytes:
     """Make the message that announces a projection, with the last steps that led to it."""
     return msgspec.msgpack.encode(MatchUpdate(projection, list(map(show, steps[-_MAX_EVENTS:]))))
+
+
+def chat_update(match_id: str) -> bytes:
+    return msgspec.msgpack.encode(ChatUpdate(match_id))
 
 
 @lru_cache(maxsize=256)
