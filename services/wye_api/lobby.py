@@ -3,17 +3,20 @@
 from typing import Annotated, Literal
 
 from flask import Response
-from marshmallow import fields
+from marshmallow import fields, validate
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from wye.core import ids
 from wye.lobby import model as lobby
+from wye.lobby.hall import Hall
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import ChatUpdate, Overview, PlayerStreams
 from wye.matches.model.events import Clock
 from wye.matches.model.view import View
 from wye.matches.service.stream import Progress
-from wye_api.matches import Event, Terms, encoded
+from wye_api.matches import Event, Terms, TimeControl, encoded
+from wye_api.players import Named
 from wye_http import sse
 from wye_http.call import Call
 from wye_http.endpoint import EVENT_STREAM
@@ -29,6 +32,12 @@ class NewTicket(Terms):
     bots = flag("Whether bot accounts may sit at your table.", default=True)
     ai_after = integer(
         0, 3600, "Seconds after which an AI of your level takes the empty seats.", load_default=None
+    )
+    other_clocks = fields.List(
+        fields.Nested(TimeControl, allow_none=True),
+        validate=validate.Length(max=lobby.MAX_OTHER_CLOCKS),
+        load_default=list,
+        metadata={"description": "Clocks that would suit you too. Each gets a ticket of its own."},
     )
 
 
@@ -62,6 +71,30 @@ class Ticket(Struct):
         ticket, terms = state.ticket, state.ticket.terms
         wishes = (terms.game, terms.options, terms.clock, terms.rated, ticket.bots, ticket.ai_after)
         return cls(ticket.id, state.status, state.match, *wishes, ticket.created_at)
+
+
+class Search(Ticket, omit_defaults=True):
+    others: Annotated[list[str], Meta(description="The ids of the tickets for any other clocks.")] = []
+
+
+class Offer(Struct):
+    """Somebody's waiting ticket."""
+
+    id: str
+    player: Annotated[Named | None, Meta(description="Null if they do not show their name in the lobby.")]
+    bot: bool
+    rating: Annotated[int | None, Meta(description="Null for a guest, and where the name is hidden.")]
+    game: str
+    options: dict[str, bool | int | str]
+    clock: Clock | None
+    rated: bool
+    created_at: int
+
+
+class Lobby(Struct):
+    online: Annotated[list[Named], Meta(description="Up to 100 accounts, people first.")]
+    others_online: Annotated[int, Meta(description="Guests, those who hide, and any past the limit.")]
+    offers: Annotated[list[Offer], Meta(description="Up to 50, and 4 of each player, without your own.")]
 
 
 class TicketList(Struct):
@@ -100,14 +133,43 @@ def _ticket_again(call: Call, tickets: LobbyService, outcome: str) -> Ticket:
     return Ticket.of(tickets.state(call.caller.me.id, outcome))
 
 
-@api.route("POST", "/v1/tickets", body=NewTicket(), status=201, again=_ticket_again)
-def create_ticket(call: Call, tickets: LobbyService) -> Ticket:
+def _search_again(call: Call, tickets: LobbyService, outcome: str) -> Search:
+    return Search(**asdict(_ticket_again(call, tickets, outcome)), others=tickets.siblings(outcome))
+
+
+@api.route("GET", "/v1/lobby")
+def get_lobby(call: Call, hall: Hall) -> Lobby:
+    """See who is online, and who waits for an opponent."""
+    named, unnamed, waiting = hall.company(call.caller.id)
+    offers = []
+    for ticket, player in waiting:
+        who, rating = (
+            Named.of(player) if player else None,
+            ticket.rating if player and not ticket.guest else None,
+        )
+        offers.append(
+            Offer(ticket.id, who, ticket.bot, rating, **asdict(ticket.terms), created_at=ticket.created_at)
+        )
+    return Lobby(list(map(Named.of, named)), unnamed, offers)
+
+
+@api.route("POST", "/v1/offers/{offer_id}/accept", again=_ticket_again)
+def accept_offer(call: Call, tickets: LobbyService, offer_id: str) -> Ticket:
+    """Accept an offer.
+
+    The reply is your own ticket, which names the match. With three or four seats, it waits for the rest.
+    """
+    return Ticket.of(tickets.accept(call.caller, offer_id))
+
+
+@api.route("POST", "/v1/tickets", body=NewTicket(), status=201, again=_search_again)
+def create_ticket(call: Call, tickets: LobbyService) -> Search:
     """Ask to be paired.
 
     A ticket expires after a minute in which you neither read it nor had /v1/me/stream open. One with days for
     each turn waits a day without you. Your first pairing cancels your other tickets.
     """
-    return Ticket.of(tickets.queue(call.caller, **call.body))
+    return _search_again(call, tickets, tickets.queue(call.caller, **call.body).ticket.id)
 
 
 @api.route("DELETE", "/v1/tickets/{ticket_id}", again=_ticket_again)

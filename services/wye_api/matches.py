@@ -15,6 +15,7 @@ from wye.matches.model.view import View
 from wye.matches.service.commands import MatchCommands
 from wye.matches.service.queries import MatchQueries
 from wye.matches.service.stream import MatchStreams, Progress
+from wye.matches.service.walkouts import Absence, Walkouts
 from wye_http import inputs, sse
 from wye_http.call import Call
 from wye_http.endpoint import EVENT_STREAM
@@ -126,6 +127,10 @@ class MatchMessage(View, frozen=True):
     end: Annotated[bool, Meta(description="True in the last message, which has the result.")]
 
 
+class AbsenceList(Struct):
+    absences: list[Absence]
+
+
 def view_again(call: Call, matches: MatchQueries, outcome: str) -> View:
     """Answer a repeated command with the present view of the match that it first answered with."""
     return matches.view(outcome, call.caller.id)
@@ -206,6 +211,18 @@ def rematch(call: Call, matches: MatchCommands, match_id: str) -> View:
     The reply is the new match: the same terms, with the seats rotated and the others invited.
     """
     return matches.rematch(call.caller, match_id)
+
+
+@api.route("POST", "/v1/matches/{match_id}/claim", again=view_again)
+def claim(call: Call, walkouts: Walkouts, match_id: str) -> View:
+    """Take out an opponent who has left a timed match, and whose clock has since run for 90 seconds."""
+    return walkouts.claim(call.caller, match_id)
+
+
+@api.route("GET", "/v1/matches/{match_id}/absences", auth="required")
+def list_absences(call: Call, walkouts: Walkouts, match_id: str) -> AbsenceList:
+    """See which of your opponents have left a timed match."""
+    return AbsenceList(walkouts.absences(call.caller.me.id, match_id))
 
 
 @api.route("GET", "/v1/matches/{match_id}", query=Position(), quick=True)

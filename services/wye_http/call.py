@@ -19,6 +19,7 @@ from wye.core.settings import Settings
 from wye.matches.model.chain import canonical
 from wye.players.directory import PlayerDirectory
 from wye.players.model import Caller
+from wye.players.online import Online
 from wye.storage.rate_limits import RateLimit, RateLimiter
 from wye_http import inputs
 from wye_http.endpoint import Endpoint
@@ -55,6 +56,8 @@ class Call:
                 limit = QUERIES if endpoint.method == "GET" else COMMANDS
                 services[RateLimiter].hit(limit, caller.id, caller.address)
         _require_access(caller, endpoint, is_closed)
+        if caller.id and endpoint.method == "GET":
+            services[Online].note(caller.id)
         self.raw = _read(environ, endpoint.max_bytes) if endpoint.method != "GET" else b""
 
     def check(self) -> None:

@@ -11,6 +11,7 @@ from flask import Response
 from wye.core.refusals import Refusal, TooMany
 from wye.core.settings import Settings
 from wye.players.directory import PlayerDirectory
+from wye.players.online import Online
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.store import Store
 from wye_http.call import Call
@@ -59,6 +60,9 @@ def respond(
 
     response = Response(frames(), headers={"X-Accel-Buffering": "no"}, content_type=EVENT_STREAM)
     response.call_on_close(lambda: _release(limits))
+    if player_id := caller.id:
+        (online := call.services[Online]).note(player_id, streams=1)
+        response.call_on_close(lambda: online.note(player_id, streams=-1))
     return response
 
 

@@ -12,6 +12,7 @@ from wye.core.settings import Settings
 from wye.history.keeper import ListKeeper
 from wye.history.service import HistoryService
 from wye.lessons.service import LessonService
+from wye.lobby.hall import Hall
 from wye.lobby.hosting import Hosting
 from wye.lobby.service import LobbyService
 from wye.lobby.stream import PlayerStreams
@@ -27,6 +28,7 @@ from wye.matches.service.projector import Projector
 from wye.matches.service.queries import MatchQueries
 from wye.matches.service.stream import MatchStreams
 from wye.matches.service.upkeep import MatchUpkeep
+from wye.matches.service.walkouts import Walkouts
 from wye.matches.store.outbox import Outbox
 from wye.matches.store.stored_log import StoredMatchLog
 from wye.matches.store.views import ViewStore
@@ -46,6 +48,7 @@ from wye.players.completion import NameCompletion
 from wye.players.contacts import Contacts
 from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitations
+from wye.players.online import Online
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye.records.imports import ImportService
@@ -92,6 +95,7 @@ def build(
     players = add(PlayerDirectory(store))
     add(NameCompletion(store))
     contacts = add(Contacts(store, players, services))
+    online = add(Online(store, broker))
     invitations = add(Invitations(store))
     accounts = add(AccountService(store, invitations, limiter, services, settings))
 
@@ -107,12 +111,14 @@ def build(
     add(ArchiveUpkeep(store, archive, log, queries, archiver))
     match_upkeep = add(MatchUpkeep(store, views, log, queries, projector))
     streams = add(MatchStreams(log, queries, pubsub, players, offload))
+    add(Walkouts(store, log, executor, queries, players, online))
     add(Deadlines(store, log, executor, ai_seats, broker, queues))
 
     ratings = add(RatingService(store, archive, broker, log, players, settings.archive_after))
     history = add(HistoryService(store, archive, log, queries, players))
     add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, contacts, executor, commands, ratings))
+    add(Hall(store, players, contacts, online))
     add(Hosting(store, players, commands))
     add(Withdrawals(history, queries, commands, players))
     add(PlayerStreams(clock, pubsub, offload, streams, queries, history, lobby))

@@ -100,6 +100,12 @@ def social(site, ann, bo, played):
     ann.block(other, chat_only=True)
     assert [one.player for one in ann.list_blocks()] == [other]
     ann.unblock(other)
+    ann.create_ticket("yote", clock={"days": 1}, other_clocks=[{"days": 2}])
+    match = bo.accept_offer(bo.get_lobby().offers[0].id).match
+    assert ann.list_absences(match) == []
+    with pytest.raises(wye.client.Refused, match="Nobody who has left"):
+        ann.claim(match)
+    ann.resign(match)
     assert ann.set_preferences(invitations="accounts") == ann.get_preferences()
 
 
@@ -165,7 +171,7 @@ def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(si
     view = tour(site, ann, bo)
     kinds = [event["type"] for event in ann.list_events(view)]
     assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
-    assert len(list(site.worker.log.match_ids())) == 8
+    assert len(list(site.worker.log.match_ids())) == 9
 
 
 def test_fields_that_a_later_server_adds_are_skipped(site, connect):

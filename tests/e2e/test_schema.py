@@ -116,6 +116,12 @@ class Club:
                 fields = {"prefix": "pla"}
             case "block":
                 who, fields = self.server.person(), {"player": self.spare.id}
+            case "accept_offer":
+                terms = {"game": "yote", "clock": {"initial": self.rng.randrange(1000, 80_000)}}
+                who, path["offer_id"] = (
+                    self.server.person(),
+                    ok(self.server.person().post("/v1/tickets", terms))["id"],
+                )
             case "set_preferences":
                 who = self.server.person()
             case "say" | "say_in_lobby":
@@ -227,7 +233,11 @@ def test_a_fitting_request_succeeds_within_the_schema(club, endpoint):
     body |= {"media_type": "application/octet-stream"} if endpoint.body == "file" else {}
     case = schema[endpoint.path][endpoint.method].Case(**body)
     club.aim(case, exactly=True)
-    assert club.check(case).status_code == endpoint.status or endpoint.path == "/readyz"
+    # A claim succeeds only after a wait of 90 seconds.
+    assert (
+        club.check(case).status_code == (409 if endpoint.name == "claim" else endpoint.status)
+        or endpoint.path == "/readyz"
+    )
 
 
 def test_what_the_web_server_refuses_by_itself_is_a_problem_document_too(club):

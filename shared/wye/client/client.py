@@ -214,6 +214,16 @@ class Client(SocialRequests, StaffRequests):
         """Decline a takeback, or withdraw your own request."""
         return self._command("DELETE", match, "takeback")
 
+    def list_absences(self, match: View | str) -> list[replies.Absence]:
+        """See which of your opponents have left a timed match."""
+        return list(
+            self._pages(list[replies.Absence], "absences", path_of("matches", id_of(match), "absences"))
+        )
+
+    def claim(self, match: View | str) -> View:
+        """Take out an opponent who has left, once their absence's `claim_at` has come."""
+        return self._command("POST", match, "claim")
+
     def rematch(self, match: View | str) -> View:
         """Offer or accept a rematch. The view is of the new match."""
         return self._command("POST", match, "rematch")
@@ -324,10 +334,20 @@ class Client(SocialRequests, StaffRequests):
         rated: bool = False,
         bots: bool = True,
         ai_after: int | None = None,
+        other_clocks: Sequence[Mapping[str, int] | None] | None = None,
     ) -> Ticket:
         """Ask to be paired. A ticket lasts while you read it each minute or `follow_me`."""
         terms = {"game": game, "options": options, "clock": clock, "rated": rated}
-        return self._post(Ticket, "/v1/tickets", bots=bots, ai_after=ai_after, **terms)
+        return self._post(
+            Ticket, "/v1/tickets", bots=bots, ai_after=ai_after, other_clocks=other_clocks, **terms
+        )
+
+    def get_lobby(self) -> replies.Lobby:
+        """See who is online, and the waiting tickets as offers."""
+        return self._get(replies.Lobby, "/v1/lobby")
+
+    def accept_offer(self, offer: str) -> Ticket:
+        return self._post(Ticket, path_of("offers", offer, "accept"))
 
     def get_ticket(self, ticket: Ticket | str) -> Ticket:
         return self._get(Ticket, path_of("tickets", id_of(ticket)))

@@ -257,6 +257,30 @@ class Invitation(Reply, frozen=True):
     expires_at: int
 
 
+class Offer(Reply, frozen=True):
+    id: str
+    player: Named | None
+    bot: bool
+    rating: int | None
+    game: str
+    options: Options
+    clock: Clock | None
+    rated: bool
+    created_at: int
+
+
+class Lobby(Reply, frozen=True):
+    online: list[Named]
+    others_online: int
+    offers: list[Offer]
+
+
+class Absence(Reply, frozen=True):
+    seat: int
+    since: int
+    claim_at: int | None
+
+
 class Block(Reply, frozen=True):
     player: str
     name: str

@@ -1,18 +1,21 @@
 """Tickets: requests to be paired. A ticket is used once, and its pairing cancels its player's others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from wye.core.clock import DAY
+from wye.core.ids import id_from
 from wye.core.refusals import Conflict
 from wye.core.tables import Tables
 from wye.matches.model import events as ev
 from wye.matches.model.seating import Terms
+from wye.players.model import Player
 
 WAITING, HELD, CLOSED, UNSEATED = "waiting", "held", "closed", "unseated"
 MAX_TICKETS = 20
+MAX_OTHER_CLOCKS = 7
 MAX_WAIT = DAY
 
 Status = Literal["waiting", "matched", "cancelled", "expired"]
@@ -99,6 +102,32 @@ def pair(
     seats = [ev.Seat("player", ticket.player, ticket.guest) for ticket in tickets]
     seats += [ev.Seat("ai", level=level) for level in ai]
     return [Paired(match_id, tickets[0].terms, tuple(seats), used, others, now)]
+
+
+def accept(tables: Tables, offer_id: str, ticket: Ticket, match_id: str) -> Iterator[Event]:
+    """Queue a ticket and pair it with an offer for two, or refuse if that has been used meanwhile."""
+    if not (offer := tables.get(WAITING, offer_id, Ticket)):
+        raise offer_gone()
+    yield from queue(tables, ticket)
+    yield from pair(tables, match_id, [offer, ticket], [], ticket.created_at)
+
+
+def offer_gone() -> Conflict:
+    return Conflict("offer_gone", "That offer has been taken or withdrawn.")
+
+
+def why_not(offer: Ticket, player: Player) -> str | None:
+    """Say why a player cannot take an offer, if they cannot."""
+    if offer.player == player.id:
+        return "This offer is your own."
+    if offer.terms.rated and player.guest:
+        return "This offer is rated, so it is for players with names. Take one, or sign in."
+    return "This offer is not for bots." if player.bot and not offer.bots else None
+
+
+def sibling_id(ticket_id: str, number: int) -> str:
+    """Return the id of a search's ticket for another of its clocks."""
+    return id_from(f"clock {ticket_id} {number}".encode()) if number else ticket_id
 
 
 def held_by(tables: Tables, player: str) -> list[str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from wye.core.ids import new_id
-from wye.core.refusals import NotFound
+from wye.core.refusals import Forbidden, NotFound
 from wye.core.services import Finding
 from wye.lobby import model as lobby
 from wye.lobby import pairing
@@ -66,7 +67,9 @@ class LobbyService(FeedConsumer):
         rated: bool,
         bots: bool,
         ai_after: int | None,
+        other_clocks: Sequence[ev.Clock | None] = (),
     ) -> TicketState:
+        """Queue a ticket for each clock, and return the first. Only that one can go to the AI."""
         me = caller.me
         # A guest in a rated queue would leave the others with an unrated match that they did not ask for.
         terms = seating.make_terms(game, options, clock, rated and not me.guest)
@@ -75,9 +78,43 @@ class LobbyService(FeedConsumer):
         ticket = Ticket(
             caller.request_id or new_id(), me.id, terms, rating, now, me.guest, me.bot, bots, ai_after
         )
-        if self.tickets.add(ticket):
-            self._announce(me.id, ticket.id)
+        others = [
+            replace(
+                ticket, id=lobby.sibling_id(ticket.id, number), terms=replace(terms, clock=one), ai_after=None
+            )
+            for number, one in enumerate(dict.fromkeys([clock, *other_clocks]))
+            if number
+        ]
+        if self.tickets.add([ticket, *others]):
+            for one in (ticket, *others):
+                self._announce(me.id, one.id)
         return self.state(me.id, ticket.id)
+
+    def siblings(self, ticket_id: str) -> list[str]:
+        """Return the ids of the tickets that were queued with this one, for other clocks."""
+        possible = (lobby.sibling_id(ticket_id, number + 1) for number in range(lobby.MAX_OTHER_CLOCKS))
+        return list(takewhile(self.tickets.state, possible))
+
+    def accept(self, caller: Caller, offer_id: str) -> TicketState:
+        """Take another player's waiting ticket. If it is for more than two, this joins its queue."""
+        me, ticket_id = caller.me, caller.request_id or new_id()
+        if not self.tickets.state(ticket_id):
+            if not (state := self.tickets.state(offer_id)) or state.status != "waiting":
+                raise lobby.offer_gone()
+            if reason := lobby.why_not(state.ticket, me):
+                raise Forbidden("not_for_you", reason)
+            self._contacts.require_may_meet(me.id, [state.ticket.player])
+            self._matches.charge_for_match(caller, 0)
+            terms = state.ticket.terms
+            rating = self._ratings.rating_for(me.id, terms.game, terms.options)
+            ticket = Ticket(ticket_id, me.id, terms, rating, self._store.now(), me.guest, me.bot)
+            if terms.seats == 2:
+                self.tickets.accept(offer_id, ticket)
+            elif self.tickets.add([ticket]):
+                self._announce(me.id, ticket_id)
+        if match_id := self._own(me.id, ticket_id).match:
+            self.seat([match_id])
+        return self.state(me.id, ticket_id)
 
     def cancel(self, player_id: str, ticket_id: str) -> TicketState:
         """Cancel a ticket. If a pairing came first, its match is created now and the ticket is `matched`."""

@@ -33,10 +33,18 @@ class TicketStore:
     def __init__(self, store: Store) -> None:
         self._store, self.ledger = store, Ledger(store, "lobby", _LAYOUT)
 
-    def add(self, ticket: Ticket) -> bool:
-        """Store a ticket. Returns False if it is there already."""
-        cells = [(WAITING, ticket.id), (CLOSED, ticket.id), (HELD, ticket.player)]
-        return bool(self.ledger.transact(lambda tables: lobby.queue(tables, ticket), cells))
+    def add(self, tickets: Sequence[Ticket]) -> bool:
+        """Store one player's tickets, all or none. Returns False if they are there already."""
+        cells = [(table, ticket.id) for ticket in tickets for table in (WAITING, CLOSED)]
+        return bool(
+            self.ledger.transact(
+                lambda tables: (event for ticket in tickets for event in lobby.queue(tables, ticket)),
+                [*cells, (HELD, tickets[0].player)],
+            )
+        )
+
+    def accept(self, offer_id: str, ticket: Ticket) -> None:
+        self.ledger.transact(lambda tables: lobby.accept(tables, offer_id, ticket, new_id()))
 
     def close(self, ticket_id: str, status: Literal["cancelled", "expired"]) -> bool:
         """Close a ticket. Returns False if it is no longer waiting."""

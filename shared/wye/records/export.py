@@ -15,7 +15,7 @@ from wye.records.keys import Hex32, Key
 
 Format = Literal["wye-record-1", "wye-record-2", "wye-record-3", "wye-record-4"]
 FORMATS: dict[int, Format] = dict(enumerate(get_args(Format), 1))
-_OF_AWARDS = 4
+_OF_AWARDS_AND_WALKOUTS = 4
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,8 +55,9 @@ def export(steps: Sequence[Step], players: Mapping[str, Player]) -> Record:
 
 
 def format_of(match: Match) -> Format:
-    """Return the oldest format that holds a match's terms and its rulings."""
-    return FORMATS[max(match.setup.format, _OF_AWARDS if match.awarded else 1)]
+    """Return the oldest format that holds a match's terms and its events."""
+    is_later = match.awarded or any(one.reason == "walkout" for one in match.forfeits)
+    return FORMATS[max(match.setup.format, _OF_AWARDS_AND_WALKOUTS if is_later else 1)]
 
 
 def sign(record: Record, key: Key, now: int) -> Record:

@@ -163,6 +163,8 @@ class Referee:
             if type(event) is not type(due[0]):
                 raise _Objection("time had run out before it")
             return due
+        if isinstance(event, ev.Forfeited) and event.reason == "walkout":
+            return timing.walkout(match, at)
         decided = _decide_player(match, event)
         return decided[:1] if self._secret is None and isinstance(event, ev.Acted) else decided
 

@@ -11,7 +11,15 @@ import { openDialog } from "../ui/dialog.js";
 import { check, choose, form, valuesOf } from "../ui/forms.js";
 import { complain } from "../ui/toast.js";
 import { friendField } from "./names.js";
-import { barChoices, clockFields, clockFrom, optionsFrom, ruleFields } from "./terms.js";
+import {
+  barChoices,
+  clockFields,
+  clockFrom,
+  optionsFrom,
+  otherClockFields,
+  otherClocksFrom,
+  ruleFields,
+} from "./terms.js";
 
 /** @import { Child } from "../boards/common/dom.js" */
 /** @import { Game } from "../net/types.js" */
@@ -94,7 +102,7 @@ const SHEETS = {
     usual: { clock: "rapid", bots: "on" },
     fields: (last) => ({
       top: html("p", "help", "You meet whoever asks for the same terms, nearest in rating first."),
-      bottom: [choose("standIn", "If nobody comes", STAND_INS, last.standIn), ratedField(last)],
+      bottom: [otherClockFields(last), choose("standIn", "If nobody comes", STAND_INS, last.standIn), ratedField(last)],
       more: check("bots", "Play bots too", Boolean(last.bots), "Other people's programs. People are offered first."),
     }),
   },
@@ -147,7 +155,15 @@ async function start(game, way, values, signal) {
   const options = { ...optionsFrom(game, values), ...(values.players && { players }) };
   const terms = { game: game.name, options, clock: clockFrom(values), rated: Boolean(values.rated) };
   if (way === "pair")
-    return seek({ ...terms, bots: Boolean(values.bots), ai_after: Number(values.standIn) || null }, signal);
+    return seek(
+      {
+        ...terms,
+        bots: Boolean(values.bots),
+        ai_after: Number(values.standIn) || null,
+        other_clocks: otherClocksFrom(values),
+      },
+      signal,
+    );
   const others = await otherSeats(way, values, players - 1, signal);
   const seats = values.order === "last" ? [...others, { kind: "me" }] : [{ kind: "me" }, ...others];
   const table = { seats, shuffle: values.order === "random", private: way === "friend" && !values.listed };

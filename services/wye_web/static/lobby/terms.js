@@ -18,6 +18,9 @@ const CLOCKS = {
 };
 const FIRST_MOVE = "Each first move must come within 30 seconds.";
 
+/** @param {Clock | null} clock */
+const clockLabel = (clock) => (clock?.days ? many(clock.days, "day") : clock ? clockName(clock) : "None");
+
 /** @param {Clock | null} clock @param {string} firstMove */
 function clockHelp(clock, firstMove) {
   if (!clock) return "Take as long as you like.";
@@ -29,7 +32,7 @@ function clockHelp(clock, firstMove) {
 export function clockFields(last, firstMove = FIRST_MOVE) {
   const choices = Object.entries(CLOCKS).map(([value, clock]) => ({
     value,
-    label: clock?.days ? many(clock.days, "day") : clock ? clockName(clock) : "None",
+    label: clockLabel(clock),
     help: clockHelp(clock, firstMove),
   }));
   const number = (/** @type {string} */ name, /** @type {number[]} */ [min, max, usual]) =>
@@ -49,6 +52,19 @@ export function clockFields(last, firstMove = FIRST_MOVE) {
   update();
   return both;
 }
+
+/** More clocks that would suit a search. @param {Record<string, string>} last */
+export function otherClockFields(last) {
+  const boxes = Object.entries(CLOCKS).map(([value, clock]) => {
+    const box = input(`also-${value}`, { type: "checkbox", checked: Boolean(last[`also-${value}`]) });
+    return html("label", {}, box, html("span", {}, clockLabel(clock)));
+  });
+  return html("fieldset", "field", html("legend", "label", "Also accept"), html("div", "choices", boxes));
+}
+
+/** @param {Record<string, string>} values */
+export const otherClocksFrom = (values) =>
+  Object.entries(CLOCKS).flatMap(([name, clock]) => (values[`also-${name}`] ? [clock] : []));
 
 /** @type {(values: Record<string, string>) => Clock | null} */
 export const clockFrom = ({ clock = "none", minutes, increment }) =>

@@ -15,6 +15,7 @@ export const FORFEITS = {
   timeout: "ran out of time",
   idle: "stayed away for 30 days",
   no_show: "did not come",
+  walkout: "left",
 };
 /** @type {Record<string, string>} */
 const RULINGS = {

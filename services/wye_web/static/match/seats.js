@@ -55,7 +55,7 @@ export class Seats {
       const forfeited = (live.ply === shown.ply ? live : shown).seats[index]?.forfeited;
       const notes = [
         index === live.you && "you",
-        forfeited && ({ resignation: "resigned", no_show: "absent" }[forfeited] ?? "out of time"),
+        forfeited && ({ resignation: "resigned", no_show: "absent", walkout: "left" }[forfeited] ?? "out of time"),
         seat.bot && "bot",
         seat.kind === "invite" && "invited",
         seat.kind === "ai" && names[index] !== seatName(seat) && `level ${seat.level}`,

@@ -64,8 +64,40 @@ function mine() {
   return views.length > 0 && panel("Your matches", matchList(views, me?.id));
 }
 
-/** @param {(typeof LISTS)[number]} list @param {AbortSignal} signal */
-function publicList({ status, limit, title, none }, signal) {
+/** @param {HTMLElement} company @param {AbortSignal} signal */
+async function gather(company, signal) {
+  const [hall, chat] = await Promise.all([
+    import("../social/hall.js").then(({ hall }) => hall(signal)),
+    club.chat && import("../social/chat.js").then(({ lobbyChat }) => lobbyChat(signal)),
+  ]);
+  company.append(...hall, chat || "");
+}
+
+/** The games' boards are large, so they load only when their place is in sight. @param {AbortSignal} signal */
+function liveBoards(signal) {
+  const element = html("div", "small-boards");
+  /** @type {Promise<(views: View[]) => unknown> | undefined} */
+  let boards;
+  /** @type {View[]} */
+  let latest = [];
+  let inSight = false;
+  const show = (views = latest) => {
+    latest = views;
+    if (inSight && views.length)
+      boards ??= import("../social/boards.js").then(({ smallBoards }) => smallBoards(element, signal));
+    if (inSight) boards?.then((draw) => draw(latest)).catch(complain);
+  };
+  const observer = new IntersectionObserver((entries) => {
+    inSight = Boolean(entries.at(-1)?.isIntersecting);
+    show();
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+  return { element, show };
+}
+
+/** @param {(typeof LISTS)[number]} list @param {AbortSignal} signal @param {(views: View[]) => void} onPlaying */
+function publicList({ status, limit, title, none }, signal, onPlaying) {
   const rows = html("div", {}, nothing("Loading…"));
   const refresh = async () => {
     const path = `matches?status=${status}&limit=${limit}&per_creator=${ROWS_OF_ONE_PLAYER}`;
@@ -73,6 +105,7 @@ function publicList({ status, limit, title, none }, signal) {
     const views = (await get(path, { signal, once: true }).catch(() => null))?.matches;
     const shown = views?.filter(({ id, you }) => status === "finished" || (you === null && !myMatches.has(id)));
     if (shown) redraw(rows, shown.length ? matchList(shown) : nothing(none));
+    if (shown && status === "playing") onPlaying(shown);
   };
   refresh();
   every(REFRESH_MS, () => document.hidden || refresh(), signal);
@@ -85,8 +118,9 @@ export async function open({ signal, show }) {
   const draw = () => redraw(yours, mine());
   mineChanged.listen(draw, signal);
   draw();
-  const company = html("div", "columns");
-  const lists = LISTS.map((list) => publicList(list, signal));
+  const company = html("div", "columns company");
+  const boards = liveBoards(signal);
+  const lists = LISTS.map((list) => publicList(list, signal, boards.show));
   const page = html(
     "div",
     "page lobby",
@@ -107,6 +141,7 @@ export async function open({ signal, show }) {
     html("div", "games", await Promise.all(games.map(card))),
     company,
     html("div", "columns", lists),
+    boards.element,
     html(
       "p",
       "small-print",
@@ -117,6 +152,5 @@ export async function open({ signal, show }) {
     ),
   );
   show("", page);
-  if (club.chat)
-    import("../social/chat.js").then(async ({ lobbyChat }) => company.append(await lobbyChat(signal))).catch(complain);
+  gather(company, signal).catch(complain);
 }

@@ -39,6 +39,8 @@ class Match {
   next = html("div", "next-match");
   countdown = html("p", "countdown");
   buttons = html("div", "buttons commands");
+  /** @type {ReturnType<typeof import("../social/absence.js").watchAbsences> | undefined} */
+  #absence;
   #witness = new Witness();
   #doubt = "";
   /** The action that the page is sending by itself. @type {Move | null} */
@@ -56,6 +58,10 @@ class Match {
     table.rested.listen(() => this.#rested());
     mineChanged.listen(() => this.#draw(), feed.signal);
     every(TICK_MS, () => this.#tick(), feed.signal);
+  }
+
+  async watchOpponents() {
+    this.#absence = (await import("../social/absence.js")).watchAbsences(this.feed, () => this.#draw());
   }
 
   /** Sends again what a reload cut off. */
@@ -132,15 +138,17 @@ class Match {
     const scores = button("Scores", () => void openDialog("Scores", breakdown(table)), { icon: "chart" });
     const top = table.stage.offsetTop;
     const draw = () => {
+      const absence = this.#absence?.(table.names);
       notices.classList.toggle("in-play", playing || (!isOver(this.told) && view.status !== "waiting"));
       redraw(
         notices,
         this.#doubt &&
           notice("The history has changed", [html("p", { role: "alert" }, `${this.#doubt} ${advice}`)], [], "doubt"),
         view.status === "waiting" && beforeTheStart(feed, table.names),
+        absence && !absence.asks && absence.element,
         playing ? hindrance(feed) : isOver(this.told) && ending(feed, table),
       );
-      redraw(offers, offer(feed, table.names));
+      redraw(offers, absence?.asks ? absence.element : offer(feed, table.names));
       redraw(next, nextMatch(feed));
     };
     steadily([buttons], () => {
@@ -199,6 +207,7 @@ export async function open({ parts: [id = "", ply], signal, show }) {
   table.fitSideways();
   const { seats, you, imported } = feed.view;
   const isAlone = you !== null && seats.every(({ kind }, seat) => kind === "ai" || seat === you);
+  if (feed.view.clock?.initial && !isAlone) match.watchOpponents().catch(complain);
   if (club.chat && !isAlone && !imported)
     import("../social/chat.js").then(async ({ tableChat }) => page.append(await tableChat(feed))).catch(complain);
   if (ply) await table.go(Number(ply));

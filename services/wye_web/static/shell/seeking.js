@@ -8,7 +8,7 @@ import { me } from "../net/session.js";
 import { sleep } from "../net/waiting.js";
 import { button, redraw } from "../ui/controls.js";
 import { complain, toast } from "../ui/toast.js";
-import { termsLine, timeLeft } from "../ui/words.js";
+import { clockName, termsLine, timeLeft } from "../ui/words.js";
 import { goToPairing } from "./alerts.js";
 
 /** @import { Ticket } from "../net/types.js" */
@@ -22,10 +22,15 @@ const MOST_LOOKS = 20;
 export const seekingBar = html("div", { class: "seeking", role: "status" });
 
 /** @param {object} terms @param {AbortSignal} signal */
-export async function seek(terms, signal) {
-  /** @type {Ticket} */
-  const ticket = await post("tickets", terms, { signal });
+export async function seek(terms, signal, path = "tickets") {
+  /** @type {Ticket & {others?: string[]}} */
+  const ticket = await post(path, terms, { signal });
   own.add(ticket.id);
+  for (const id of ticket.others ?? []) {
+    own.add(id);
+    awaited.add(id);
+  }
+  if (ticket.others?.length) setTimeout(update, 1000);
   await learn(ticket);
 }
 
@@ -51,20 +56,29 @@ function update() {
     if (me) get(`tickets/${id}`).then(learn, (error) => error instanceof Problem || complain(error));
   }
   for (const id of myTickets.keys()) awaited.add(id);
-  redraw(seekingBar, [...myTickets.values()].map(row));
+  // The tickets of one search were made at the same moment.
+  const tickets = [...myTickets.values()];
+  const firsts = new Map(tickets.map((ticket) => [ticket.created_at, ticket]));
+  redraw(seekingBar, [...firsts.values()].map(row));
   tick();
 }
 
 /** @param {Ticket} ticket */
-const row = (ticket) =>
-  html(
+function row(ticket) {
+  const together = () => [...myTickets.values()].filter(({ created_at }) => created_at === ticket.created_at);
+  const clocks = together().map(({ clock }) => clockName(clock));
+  const terms = termsLine(ticket).replace(clockName(ticket.clock), clocks.join(" or "));
+  return html(
     "div",
     {},
     html("span", "spinner"),
-    html("p", {}, html("b", {}, "Looking for an opponent "), `${gameNamed(ticket.game).title} · ${termsLine(ticket)}`),
+    html("p", {}, html("b", {}, "Looking for an opponent "), `${gameNamed(ticket.game).title} · ${terms}`),
     html("span", { class: "waited", "data-since": ticket.created_at, "aria-hidden": true }),
-    button("Cancel", () => del(`tickets/${ticket.id}`), { name: "Cancel the search" }),
+    button("Cancel", () => Promise.all(together().map(({ id }) => del(`tickets/${id}`))), {
+      name: "Cancel the search",
+    }),
   );
+}
 
 function tick() {
   for (const face of seekingBar.querySelectorAll(".waited")) {

@@ -7,7 +7,7 @@ from msgspec import Struct
 FORMAT = 3
 """The newest format. A match has the oldest that can hold its terms."""
 
-Forfeit = Literal["resignation", "timeout", "idle", "no_show"]
+Forfeit = Literal["resignation", "timeout", "idle", "no_show", "walkout"]
 SeatKind = Literal["open", "invite", "player", "ai", "imported"]
 Ruling = Literal["add_time", "pause", "resume", "void", "award"]
 

@@ -11,6 +11,7 @@ ENDINGS = {
     "timeout": "A player ran out of time.",
     "idle": "Nobody played for 30 days.",
     "no_show": "A player did not come to a tournament's match.",
+    "walkout": "A player left, and the match was claimed.",
     "agreement": "The players agreed to a draw.",
     "too_long": "The match reached the limit on its length.",
     "no_first_move": "A player never made a first move.",

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from wye.core.clock import DAY, SECOND
+from wye.core.refusals import Conflict
 from wye.matches.model import events as ev
+from wye.matches.model.lifecycle import has_live_clock
 from wye.matches.model.match import Match
 from wye.matches.model.play import forfeit
 from wye.matches.model.result import abort
@@ -12,6 +14,7 @@ Outage = tuple[int, int]
 """When the service was last known to be up, and when it was next."""
 
 FIRST_MOVE = 30 * SECOND
+LEAST_WALKOUT = 60 * SECOND
 IDLE = 30 * DAY
 UNFILLED = 7 * DAY
 
@@ -49,3 +52,22 @@ def due_events(match: Match, now: int, outages: Sequence[Outage] = ()) -> list[e
     if seat not in match.moved:
         return [*events, abort(match, "no_first_move")]
     return events + forfeit(match, seat, "timeout" if match.setup.clock else "idle")
+
+
+def claimable_seat(match: Match) -> int | None:
+    """Return the seat that a claim could take out: a person's, whose live clock runs against another's."""
+    seat, people = match.on_the_clock, [one for one in match.still_in if match.seats[one].kind == "player"]
+    applies = has_live_clock(match) and not match.tournament and len(people) > 1
+    return seat if applies and seat in people and seat in match.moved else None
+
+
+def waiting_since(match: Match) -> int:
+    """Return since when the seat to act has kept the others waiting, not counting outages and pauses."""
+    return match.clocks.since - match.clocks.waited
+
+
+def walkout(match: Match, now: int) -> list[ev.Event]:
+    """Take out the seat to act, whose player has left. A log shows only that it kept the others waiting."""
+    if (seat := claimable_seat(match)) is None or now - waiting_since(match) < LEAST_WALKOUT:
+        raise Conflict("not_claimable", "Only a timed match can be claimed, once a player keeps it waiting.")
+    return forfeit(match, seat, "walkout")

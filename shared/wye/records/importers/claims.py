@@ -22,6 +22,7 @@ _REASONS = {
     "resignation": re.compile(r"\bresign|\bgave up\b|\+r\b"),
     "idle": re.compile(r"\bidle\b"),
     "no_show": re.compile(r"\bno[ _-]show"),
+    "walkout": re.compile(r"\bwalkout\b"),
     "agreement": re.compile(r"\bagree"),
 }
 _KEYWORD = re.compile(r"by|on|of|to|and|the|has|game|time|won|wins?|winner|lost|out|seat|player|scores?")

@@ -14,6 +14,7 @@ FORFEITS: dict[str, ev.Forfeit] = {
     "timeout": "timeout",
     "idle": "idle",
     "no_show": "no_show",
+    "walkout": "walkout",
 }
 STILL_HIDDEN = "a card is still hidden. Export the match again once it is over"
 MAX_MOVES = MAX_PLIES + 100
