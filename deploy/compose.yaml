@@ -100,6 +100,11 @@ services:
     command: [serve, worker, --role, organise]
     cpu_shares: 256
 
+  alert:
+    <<: *wye
+    command: [serve, worker, --role, alert]
+    cpu_shares: 128
+
   store:
     <<: *valkey
     command: [valkey-server, --port, "6379", --requirepass, "${STORE_PASSWORD:?Set it in deploy/.env}",

@@ -123,9 +123,15 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
     ok(bjorn.post("/v1/admin/invitations", {"why": "A test"}))
     ok(bjorn.post("/v1/me/tokens", {"name": "a bot", "play_only": True}))
     ok(guest.post("/v1/reports", {"player": zoe.id, "match": matches["yspahan"]["id"], "reason": "other"}))
+    ok(guest.post("/v1/me/blocks", {"player": zoe.id, "chat_only": True}))
+    ok(guest.post("/v1/me/preferences", {"invitations": "accounts", "show_online": False}))
+    ok(guest.post("/v1/me/alerts", {"kinds": ["turn"]}))
     up.stop()
     up.start()  # The clocks that were running get a credit.
     eventually(lambda: zoe.events(matches["yspahan-in-play"])[-1]["type"] == "credited")
+    leaver = up.person()
+    deserted = matches["walkout"] = play(start("yote", leaver, guest, clock=CLOCK), [leaver, guest], 2)
+    eventually(lambda: guest.command(deserted, "claim").is_success, 200)
     return matches
 
 

@@ -88,3 +88,18 @@ spec:
           image: wye
           args: [serve, worker, --role, organise]
           resources: {requests: {cpu: 100m, memory: 384Mi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: alert, labels: {image: wye}}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: alert}}
+  template:
+    metadata: {labels: {app: alert}}
+    spec:
+      containers:
+        - name: main
+          image: wye
+          args: [serve, worker, --role, alert]
+          resources: {requests: {cpu: 100m, memory: 256Mi}}

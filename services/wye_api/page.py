@@ -11,7 +11,7 @@ api = Routes(__name__)
 
 POLICY = (
     "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types wye"
 )
 _FOR_GOOD = "public, max-age=31536000, immutable"
@@ -34,6 +34,13 @@ def get_part(call: Call, edition: str, name: str) -> Response:
         raise NotFound("unknown_file", "The page has no such file. Load the page again.")
     # During an upgrade another process may have served the page. What it gets here must not be kept.
     return _send(call, name, _FOR_GOOD if edition == _client.edition else "no-cache")
+
+
+@api.route("GET", "/service-worker.js", auth="public", public=False)
+def get_service_worker(call: Call) -> Response:
+    """Serve it beside the page, since a worker's address bounds what it serves and must never change."""
+    _client.refresh()
+    return _send(call, "service-worker.js", "no-cache")
 
 
 def _send(call: Call, name: str, caching: str) -> Response:

@@ -72,7 +72,7 @@ class Revocation(Body):
 
 
 class Reset(Body):
-    code = text("From the link that the staff gave you.", required=True)
+    code = text("From the link that the staff gave you, or that came by e-mail.", required=True)
     password = _new_password(required=True)
 
 
@@ -165,7 +165,7 @@ def sign_in(call: Call, accounts: AccountService, ratings: RatingService) -> Ses
 
 @api.route("POST", "/v1/password-resets", body=Reset(), auth="public", status=201)
 def reset_password(call: Call, accounts: AccountService, ratings: RatingService) -> Session:
-    """Set a new password with a code from the staff, and sign in.
+    """Set a new password with a code from the staff or from e-mail, and sign in.
 
     The code works once. All the account's other tokens are revoked.
     """

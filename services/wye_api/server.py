@@ -51,6 +51,7 @@ class ServerInfo(Struct):
         Meta(description="Whether all else needs a token. With no club code, joining takes an invitation."),
     ]
     chat: bool
+    mail: Annotated[bool, Meta(description="Whether the server can send e-mail.")]
 
 
 class Health(Struct):
@@ -68,7 +69,7 @@ def list_games(call: Call, lessons: LessonService) -> Response:
 def get_server(call: Call, settings: Settings, health: HealthService) -> ServerInfo:
     """See this server's version and settings."""
     compiled = ai.compiled()
-    club = settings.club_name, settings.notice, settings.members_only, settings.chat
+    club = settings.club_name, settings.notice, settings.members_only, settings.chat, bool(settings.smtp_url)
     return ServerInfo(
         __version__, health.estimate_now(), compiled, bool(settings.club_code), notes(compiled), *club
     )

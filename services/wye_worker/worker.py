@@ -28,7 +28,7 @@ _NICENESS = {"organise": 10, "think": 12, "analyse": 19}
 """Where one machine does all, people's moves come first, then pairings, the AI's moves and analysis."""
 _ORGANISERS = 2
 """So that one large pairing holds up no other tournament."""
-_ARCHIVE_NICENESS = 5
+_BACKGROUND_NICENESS = 5
 
 
 def run(role: str) -> None:
@@ -37,8 +37,8 @@ def run(role: str) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     # This one comes with each lost connection, about a setting that is made already.
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
-    if role == "archive":
-        os.nice(_ARCHIVE_NICENESS)
+    if role in ("archive", "alert"):
+        os.nice(_BACKGROUND_NICENESS)
     app = make_celery(services[Settings])
     app.set_default()
     gc.freeze()  # Or each full collection walks all that was imported.

@@ -37,6 +37,11 @@ from wye.moderation.evidence import EvidenceService
 from wye.moderation.log import ModerationLog
 from wye.moderation.members import MemberAdmin
 from wye.moderation.reports import Reports
+from wye.notifications.courier import Courier
+from wye.notifications.mail import Mailer
+from wye.notifications.push import Pusher
+from wye.notifications.service import AlertService
+from wye.notifications.store import ReachStore
 from wye.operations.backup import BackupService
 from wye.operations.backup_keeper import BackupKeeper
 from wye.operations.health import HealthService
@@ -129,6 +134,13 @@ def build(
     add(LessonService())
     chat = add(ChatService(store, pubsub, limiter, players, contacts, queries, settings.chat))
 
+    pusher, mailer = (
+        add(Pusher(settings, ReachStore(store).push_seed, store.estimate_now)),
+        add(Mailer(settings)),
+    )
+    alerts = add(AlertService(store, limiter, players, accounts, history, pusher, mailer))
+    add(Courier(store, broker, limiter, log, players, accounts, online, pusher, mailer))
+
     events = add(TournamentLog(store, archive))
     tournaments = add(TournamentQueries(store, events, players, records, limiter, keys))
     add(TournamentCommands(store, events, tournaments, players, ratings, limiter))
@@ -137,7 +149,7 @@ def build(
     add(TournamentUpkeep(store, archive, events, director, log, match_upkeep, feed, players))
 
     acts = add(ModerationLog(store))
-    add(MemberAdmin(acts, players, accounts, invitations, chat))
+    add(MemberAdmin(acts, players, accounts, invitations, chat, alerts))
     add(Arbiter(acts, log, commands, queries, history))
     add(Reports(store, acts, limiter, players, queries, chat))
     add(EvidenceService(log, history, advice))

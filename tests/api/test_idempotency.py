@@ -22,6 +22,9 @@ BODIES = {
     "report": {"player": "a" * 16, "match": "a" * 16, "reason": "abuse"},
     "say": {"text": "Hello"},
     "say_in_lobby": {"text": "Hello"},
+    "set_email": {"email": "ann@wye.test"},
+    "subscribe_browser": {"endpoint": "", "p256dh": "", "auth": ""},
+    "unsubscribe_browser": {"endpoint": ""},
     "take_name": {"name": "Ann", "password": SECRET},
 }
 KEYED = [endpoint for endpoint in wye_api.endpoints() if endpoint.takes_idempotency_key]

@@ -1,5 +1,6 @@
 """The client covers the API, and keeps working as the API grows."""
 
+import contextlib
 import inspect
 import json
 
@@ -106,6 +107,20 @@ def social(site, ann, bo, played):
     with pytest.raises(wye.client.Refused, match="Nobody who has left"):
         ann.claim(match)
     ann.resign(match)
+    ann.choose_alerts(kinds=["deadline"])
+    ann.unsubscribe_browser("gone"), ann.forget_email()
+    assert ann.get_alerts().kinds == ["deadline"]
+    # This server has no mail and lists no such push service. tests/notifications has those that do.
+    for refusal, method, *arguments in (
+        ("push service", ann.subscribe_browser, "http://127.0.0.1/1", "", ""),
+        ("no e-mail", ann.set_email, "ann@wye.test", PASSWORD),
+        ("no e-mail", ann.ask_reset, "Ann"),
+        ("no longer", ann.unsubscribe_email, "unknown"),
+    ):
+        with pytest.raises(wye.client.Refused, match=refusal):
+            method(*arguments)
+    with contextlib.suppress(wye.client.Refused):  # After a lost reply, a used link counts as success.
+        ann.confirm_email("unknown")
     assert ann.set_preferences(invitations="accounts") == ann.get_preferences()
 
 

@@ -34,6 +34,9 @@ CHECKS = (
     "response_schema_conformance",
 )
 OF_STAFF = {one.name for one in wye_api.endpoints() if one.path.startswith("/v1/admin")}
+REFUSED = {"claim": 409, "set_email": 409, "ask_reset": 409, "subscribe_browser": 422}
+REFUSED |= {"confirm_email": 403, "unsubscribe_email": 403}
+"""These succeed only after a long wait, or with mail and push, which are off here."""
 DOCUMENT = openapi_document()
 CONFIG = {
     "generation": {"mode": "all"},
@@ -88,7 +91,7 @@ class Club:
         """Who could ask this now, with what in the path, and what in the body or query."""
         who, fields = self.ann, {}
         path = {"match_id": self._match_for(route)["id"], "player_id": who.id, "game": "yinsh"}
-        path["tournament_id"] = self.cup
+        path |= {"tournament_id": self.cup, "code": who.id}
         if route in OF_STAFF:
             who, fields = self.admin, dict(STAFF_BODIES.get(route, {}))
             path["player_id"] = (self.ann if "evidence" in route else self.subject).id
@@ -98,6 +101,8 @@ class Club:
             case "close_report":
                 ok(self.ann.post("/v1/reports", self.fitting("report")[2]))
                 path["report_id"] = ok(who.get("/v1/admin/reports"))["reports"][0]["id"]
+            case "delete_message":
+                path["message_id"] = ok(self.bo.post("/v1/lobby/chat", {"text": "Hello"}))["id"]
             case "revoke_invitation":
                 ok(who.post("/v1/admin/invitations", WHY))
                 path["invitation_id"] = ok(who.get("/v1/admin/invitations"))["invitations"][0]["id"]
@@ -114,6 +119,12 @@ class Club:
                 fields = {"name": who.name}
             case "complete_name":
                 fields = {"prefix": "pla"}
+            case "set_email":
+                fields = {"email": "ann@wye.test"}
+            case "ask_reset":
+                fields = {"name": who.name}
+            case "confirm_email":
+                fields = {"code": who.id}
             case "block":
                 who, fields = self.server.person(), {"player": self.spare.id}
             case "accept_offer":
@@ -122,6 +133,8 @@ class Club:
                     self.server.person(),
                     ok(self.server.person().post("/v1/tickets", terms))["id"],
                 )
+            case "unsubscribe_browser":
+                fields = {"endpoint": "gone"}
             case "set_preferences":
                 who = self.server.person()
             case "say" | "say_in_lobby":
@@ -220,7 +233,7 @@ def _first_item(reply):
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
     """On a server of its own, since generated tickets and matches would meet other tests' players."""
-    with Up(tmp_path_factory.mktemp("schema"), ai_processes=1) as server:
+    with Up(tmp_path_factory.mktemp("schema"), ai_processes=1, push_services="off") as server:
         assert ok(server.stranger.get("/openapi.json")) == json.loads(json.dumps(DOCUMENT))
         yield (club := Club(server))
         print(f"\n{club.counts.total()} requests: {dict(club.counts)}")
@@ -233,9 +246,8 @@ def test_a_fitting_request_succeeds_within_the_schema(club, endpoint):
     body |= {"media_type": "application/octet-stream"} if endpoint.body == "file" else {}
     case = schema[endpoint.path][endpoint.method].Case(**body)
     club.aim(case, exactly=True)
-    # A claim succeeds only after a wait of 90 seconds.
     assert (
-        club.check(case).status_code == (409 if endpoint.name == "claim" else endpoint.status)
+        club.check(case).status_code == REFUSED.get(endpoint.name, endpoint.status)
         or endpoint.path == "/readyz"
     )
 

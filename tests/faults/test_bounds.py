@@ -21,6 +21,8 @@ LASTING = {
     "wye:{u*}:player",
     "wye:{u*}:matches",
     "wye:{u*}:blocks",
+    "wye:{u*}:alerts",
+    "wye:{alerts}:key",
     "wye:{p*}:log:*",
     "wye:{p*}:analysis:*",
     "wye:{p*}:to-archive",

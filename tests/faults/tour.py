@@ -53,6 +53,9 @@ def take_the_tour(site):
     assert [ok(ann.command(rated, "chat", {"text": "Thanks"}))] == ok(
         bo.get(f"/v1/matches/{rated['id']}/chat")
     )["messages"]
+    ok(ann.post("/v1/me/alerts", {"kinds": ["turn"]}))
+    assert ok(ann.get("/v1/me/alerts"))["push_key"] and ok(bo.get("/v1/lobby"))["offers"] == []
+    assert ok(bo.get("/v1/names", prefix=ann.name))["players"]
     moderator = site.staff()
     ok(bo.post("/v1/reports", {"player": ann.id, "match": rated["id"], "reason": "cheating"}))
     assert ok(moderator.get("/v1/admin/reports"))["reports"]

@@ -7,6 +7,7 @@ from tests.support.people import ME, ai, ok, play, start
 from wye.matches.service.feed import MAX_FAILURES
 from wye.matches.store.keys import FEED
 from wye.matches.store.views import ViewStore
+from wye.notifications.courier import Courier
 from wye.ratings.service import RatingService
 from wye_worker.tasks.feed import sweep_feed
 
@@ -60,7 +61,8 @@ def test_each_milestone_is_written_with_its_command(site, clock, expected, monke
     assert feed_of(site, view) == expected
 
 
-def test_a_milestone_that_no_feature_follows_is_left_out(site):
+def test_a_milestone_that_no_feature_follows_is_left_out(site, monkeypatch):
+    monkeypatch.setattr(Courier, "milestones", {"ended"})
     people = site.people(2)
     assert feed_of(site, play(start("yote", *people), people, actions=2)) == ["started turn"]
 

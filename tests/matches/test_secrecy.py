@@ -39,6 +39,7 @@ def twins(make_site):
     people = first.people(3)
     view = start("yspahan", *people)
     match, action = play_until_a_card_can_be_drawn(first, first.writer.log.load(view["id"]))
+    ok(people[0].get("/v1/me/alerts"))  # This makes the key for push, which the twins then share.
     for key in first.store.scan_iter():
         second.store.restore(key, 0, first.store.dump(key), replace=True)
     acted, dealt = rules.take_action(match, action)
@@ -51,12 +52,16 @@ def twins(make_site):
     return first, second, people, view, cards
 
 
+_OF_THE_PROCESS = ("list_keys", "get_lobby")
+"""Their replies differ between any two servers."""
+
+
 def everything_seen(site, person, view):
     person.http, seen = site.http, []
     parts = {"match_id": view["id"], "player_id": view["creator"], "game": view["game"]}
     for endpoint in wye_api.endpoints():
         path = re.sub(r"{(\w+)}", lambda name: parts.get(name[1], "none"), endpoint.path)
-        if endpoint.method != "GET" or not path.startswith("/v1/") or endpoint.name == "list_keys":
+        if endpoint.method != "GET" or not path.startswith("/v1/") or endpoint.name in _OF_THE_PROCESS:
             continue
         if "text/event-stream" not in endpoint.media:
             seen.append(person.get(path).text)

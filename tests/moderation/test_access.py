@@ -12,6 +12,9 @@ from wye.moderation.members import MemberAdmin
 
 OF_STAFF = [one for one in wye_api.endpoints() if one.path.startswith("/v1/admin")]
 OPEN_TO_STRANGERS = {
+    "POST /v1/email-confirmations",
+    "POST /v1/password-reset-requests",
+    "POST /v1/unsubscribe/{code}",
     "GET /", "GET /v1/server", "GET /healthz", "GET /readyz",
     "POST /v1/players", "POST /v1/sessions", "POST /v1/password-resets",
 }  # fmt: skip

@@ -28,6 +28,7 @@ from wye.matches.store.outbox import Outbox
 from wye.matches.store.schedule import Schedule
 from wye.operations.service import UpkeepService
 from wye.players.directory import PlayerDirectory
+from wye.players.online import Online
 from wye.players.service import AccountService
 from wye.ratings.service import RatingService
 from wye.storage.archive import Archive
@@ -39,7 +40,7 @@ from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
 from wye_worker import jobs, tasks
-from wye_worker.tasks import advice, archive, engines, feed, lobby, matches, tournaments
+from wye_worker.tasks import advice, alerts, archive, engines, feed, lobby, matches, tournaments
 
 TASKS = {task.name: task for task in find_all(tasks, jobs.Task)}
 
@@ -180,6 +181,14 @@ class Site:
         self.clock.advance(self.settings.archive_after * 1000 + 6000 if move else 0)
         self.run_loop(archive.sweep_matches)
         self.run_loop(archive.sweep_ratings)
+        self.work()
+
+    def alert(self, after_ms=0):
+        """Send the alerts that are due after this long."""
+        self.work()
+        self.reader.services[Online].flush()
+        self.clock.advance(after_ms + 10)
+        self.run_loop(alerts.sweep_alerts)
         self.work()
 
     def pair(self):

@@ -58,8 +58,8 @@ def worker(roles: tuple[str, ...]) -> None:
     """Run Celery workers.
 
     `project` writes the views, `tend` pairs players and sweeps up what is overdue, `think` plays the AI
-    seats, `analyse` reviews finished matches, `archive` moves them to the archive, and `organise` runs
-    tournaments.
+    seats, `analyse` reviews finished matches, `archive` moves them to the archive, `organise` runs
+    tournaments, and `alert` sends push messages and e-mail.
 
     \b
     Example:

@@ -281,6 +281,15 @@ class Absence(Reply, frozen=True):
     claim_at: int | None
 
 
+class AlertSettings(Reply, frozen=True):
+    kinds: list[str]
+    email: str | None
+    pending_email: str | None
+    by_email: bool
+    browsers: list[str]
+    push_key: str | None
+
+
 class Block(Reply, frozen=True):
     player: str
     name: str
@@ -450,6 +459,7 @@ class ServerInfo(Reply, frozen=True):
     notice: str = ""
     members_only: bool = False
     chat: bool = False
+    mail: bool = False
 
 
 class Health(Reply, frozen=True):

@@ -1,4 +1,6 @@
-"""The client's methods for blocks and chat."""
+"""The client's methods for blocks, chat and alerts."""
+
+from collections.abc import Sequence
 
 from wye.client import replies
 from wye.client.replies import ChatMessage, View
@@ -39,3 +41,33 @@ class SocialRequests(Requests):
 
     def get_lobby_chat(self) -> list[ChatMessage]:
         return self._get(replies.Chat, "/v1/lobby/chat").messages
+
+    def get_alerts(self) -> replies.AlertSettings:
+        return self._get(replies.AlertSettings, "/v1/me/alerts")
+
+    def choose_alerts(self, *, kinds: Sequence[str] | None = None, by_email: bool | None = None) -> None:
+        """Choose among `turn`, `invitation`, `deadline` and `result`, and whether they go to your address."""
+        self._line.send("POST", "/v1/me/alerts", {"kinds": kinds, "by_email": by_email})
+
+    def subscribe_browser(self, endpoint: str, p256dh: str, auth: str) -> None:
+        self._line.send("POST", "/v1/me/push", {"endpoint": endpoint, "p256dh": p256dh, "auth": auth})
+
+    def unsubscribe_browser(self, endpoint: str) -> None:
+        self._line.send("DELETE", "/v1/me/push", {"endpoint": endpoint})
+
+    def set_email(self, email: str, password: str) -> None:
+        """Have a link sent, whose code `confirm_email` takes."""
+        self._line.send("POST", "/v1/me/email", {"email": email, "password": password})
+
+    def confirm_email(self, code: str) -> None:
+        self._line.send("POST", "/v1/email-confirmations", {"code": code}, keyed=False, done_if="bad_link")
+
+    def unsubscribe_email(self, code: str) -> None:
+        self._line.send("POST", path_of("unsubscribe", code), keyed=False)
+
+    def forget_email(self) -> None:
+        self._line.send("DELETE", "/v1/me/email")
+
+    def ask_reset(self, name: str) -> None:
+        """Have a link sent to an account's address, whose code `reset_password` takes."""
+        self._line.send("POST", "/v1/password-reset-requests", {"name": name}, keyed=False)

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -9,13 +10,24 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-ROLES = ("project", "tend", "think", "analyse", "archive", "organise")
+ROLES = ("project", "tend", "think", "analyse", "archive", "organise", "alert")
 """The kinds of worker. Each has a queue of the same name."""
 
 FILE = "wye.toml"
 OF_THE_CLUB = ("club_name", "notice", "club_code", "members_only")
 """The settings that a backup holds, since they go with the data and not with the machine."""
 
+EMAIL_PATTERN = r"[A-Za-z0-9_+'-][A-Za-z0-9._+'-]{0,63}@([A-Za-z0-9-]{1,63}\.){1,5}[A-Za-z0-9-]{2,63}"
+_PUSH_SERVICES = (
+    "https://fcm.googleapis.com https://*.push.services.mozilla.com https://*.push.apple.com "
+    "https://*.notify.windows.com"
+)
+_HOST = r"([\w.-]+|\[[0-9a-f:]+\])(:[1-5]?[0-9]{1,4}|:6[0-4][0-9]{3})?"
+_FORMS = {
+    "smtp_url": (rf"smtp(s|\+plain)?://([^/@\s?#\[\]]+@)?{_HOST}/?", "smtp://USER:PASSWORD@HOST:PORT"),
+    "mail_from": (EMAIL_PATTERN, "club@example.org"),
+    "public_url": (rf"https?://{_HOST}(/[\w.~/-]*)?", "https://example.org"),
+}
 _SWITCH = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 
@@ -39,6 +51,10 @@ class Settings(Struct, frozen=True):
     club_code: Annotated[str, Meta(max_length=1024)] = ""
     members_only: bool = False
     chat: bool = True
+    public_url: str = ""
+    smtp_url: str = ""
+    mail_from: str = ""
+    push_services: str = _PUSH_SERVICES
     key_file: str = ""
     data_dir: str = ""
     store_memory_mb: Annotated[int, Meta(ge=0, le=2**24)] = 0
@@ -56,6 +72,13 @@ class Settings(Struct, frozen=True):
         for name in _KINDS:
             if text := environ.get(variable := f"WYE_{name.upper()}", "").strip():
                 values[name] = _convert(name, text, variable)
+        for name, (form, example) in _FORMS.items():
+            if values.get(name) and not re.fullmatch(form, values[name], re.ASCII):
+                raise BadSettings(f"WYE_{name.upper()} ({name} in {FILE}) must look like {example}.")
+            if values.get("smtp_url") and not values.get(name):
+                raise BadSettings(
+                    f"Sending mail needs WYE_{name.upper()} ({name} in {FILE}), such as {example}."
+                )
         return cls(**values)
 
     def as_variables(self) -> dict[str, str]:

@@ -10,6 +10,9 @@ from wye.matches.service.commands import MatchCommands
 from wye.matches.service.queries import MatchQueries
 from wye.players.directory import PlayerDirectory
 
+_NEWEST = 50
+"""How many of a person's matches and tables are looked at, since this worker also lets flags fall."""
+
 
 class Withdrawals(FeedConsumer):
     consumer_name = "withdrawals"
@@ -36,7 +39,9 @@ class Withdrawals(FeedConsumer):
         if match.status != "playing" or not lifecycle.has_live_clock(match):
             return
         for player in (one for one in self._players.find(match.players).values() if not one.bot):
-            seated = [one for one in self._history.current_match_ids(player.id)[0] if one != match.id]
+            seated = [
+                one for one in self._history.current_match_ids(player.id)[0][:_NEWEST] if one != match.id
+            ]
             for table in self._queries.projections(seated):
                 view = table.public
                 is_timed = view.clock and view.clock.initial

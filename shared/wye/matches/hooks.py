@@ -1,6 +1,6 @@
 """The ways in which a feature can take part in matches, without matches knowing of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection
 
@@ -59,6 +59,10 @@ class FeedConsumer(Feature):
     def consume(self, match: Match) -> None:
         """Act on a match that has reached one of `milestones`, and may have moved on. It can be repeated."""
         raise NotImplementedError
+
+    def follows_turns_of(self, match_ids: Sequence[str]) -> Collection[str]:
+        """Return those of these matches whose `turn` it wants. The rest are spared a read of their log."""
+        return match_ids
 
     def is_behind(self, match: Match) -> bool:
         """Return whether `consume` has anything to do. A rebuild asks this, since it has no feed."""

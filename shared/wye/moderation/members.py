@@ -7,6 +7,7 @@ from wye.chat.service import ChatService
 from wye.core.ids import is_id
 from wye.core.refusals import Forbidden
 from wye.moderation.log import Act, Actor, ModerationLog
+from wye.notifications.service import AlertService
 from wye.players import names
 from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitation, Invitations
@@ -24,8 +25,9 @@ class MemberAdmin:
         accounts: AccountService,
         invitations: Invitations,
         chat: ChatService,
+        alerts: AlertService,
     ) -> None:
-        self._chat = chat
+        self._chat, self._alerts = chat, alerts
         self._log, self._players, self._accounts, self._invitations = log, players, accounts, invitations
 
     def find(
@@ -82,10 +84,12 @@ class MemberAdmin:
         """Return the code of a link that sets a password once, and when it expires."""
         player = self._below(by, player_id)
         with self._log.recording(by, "reset_password", why, player=player_id):
+            self._alerts.forget_email(player_id)  # It may be that of whoever took the account.
             return self._accounts.offer_reset(player)
 
     def reset_password(self, operator: str, player_id: str, why: str) -> str:
         with self._log.recording(operator, "reset_password", why, player=player_id):
+            self._alerts.forget_email(player_id)
             return self._accounts.reset_password(self._players.get(player_id))
 
     def invite(self, by: Actor, why: str) -> tuple[Invitation, str]:

@@ -128,7 +128,7 @@ class AccountService:
         held = self._players.credentials(player_id) if player else Credentials("", {})
         wanted, _, expires_at = held.reset.partition(" ")
         if not (player and hmac.compare_digest(wanted, digest(code)) and int(expires_at) > self._store.now()):
-            raise Forbidden("bad_reset", "This link is used, replaced or expired. Ask the staff for another.")
+            raise Forbidden("bad_reset", "This link is used, replaced or expired. Ask for another.")
         player.require_not_banned()
         fields = {"password": (hashed := passwords.hash(password)), "reset": ""}
         self._players.amend(player.id, fields, password=held.password, revoke="all")
@@ -180,6 +180,9 @@ class AccountService:
 
     def set_banned(self, player_id: str, banned: bool) -> None:
         self._mark(player_id, "banned", banned)
+
+    def require_password(self, caller: Caller, password: str) -> None:
+        self._confirm(caller, password)
 
     def erase(self, caller: Caller, password: str) -> None:
         """Delete the caller's account, and have every feature remove what it holds of them."""

@@ -35,7 +35,7 @@ function standing(view, seat) {
 /** Whose turn it is among several, and how long a turn of days has left. @param {View} view */
 function turnFacts({ seats, to_act, you, clock, clocks }) {
   const acting = seats.length > 2 && to_act !== you && seats[to_act ?? -1];
-  const due = clock?.days && clocks?.deadline;
+  const due = you !== null && clock?.days && clocks?.deadline;
   return [acting && [" · ", named(seatName(acting)), " to play"], due ? ` · due ${moment(due)}` : ""].flat();
 }
 

@@ -57,7 +57,7 @@ export function clockFields(last, firstMove = FIRST_MOVE) {
 export function otherClockFields(last) {
   const boxes = Object.entries(CLOCKS).map(([value, clock]) => {
     const box = input(`also-${value}`, { type: "checkbox", checked: Boolean(last[`also-${value}`]) });
-    return html("label", {}, box, html("span", {}, clockLabel(clock)));
+    return html("label", {}, box, html("span", {}, clock ? clockLabel(clock) : "No clock"));
   });
   return html("fieldset", "field", html("legend", "label", "Also accept"), html("div", "choices", boxes));
 }

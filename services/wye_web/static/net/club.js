@@ -4,7 +4,14 @@ import { get } from "./api.js";
 import { me } from "./session.js";
 
 /** Filled before the first screen is shown. */
-export const club = { club_name: "", notice: "", club_code_needed: false, members_only: false, chat: false };
+export const club = {
+  club_name: "",
+  notice: "",
+  club_code_needed: false,
+  members_only: false,
+  chat: false,
+  mail: false,
+};
 
 export const loadClub = async () => Object.assign(club, await get("server"));
 

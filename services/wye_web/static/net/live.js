@@ -2,6 +2,7 @@
 
 import { get, reportStalled } from "./api.js";
 import { Hub } from "./hub.js";
+import { workerAddress } from "./scripts.js";
 import { me, meChanged } from "./session.js";
 import { Topic } from "./topic.js";
 import { backoff } from "./waiting.js";
@@ -88,9 +89,7 @@ function goAlone() {
 }
 
 function share() {
-  const url = new URL("worker.js", import.meta.url).href;
-  const policy = /** @type {any} */ (window).trustedTypes?.createPolicy("wye", { createScriptURL: () => url });
-  const worker = new SharedWorker(policy?.createScriptURL("") ?? url, { type: "module" });
+  const worker = new SharedWorker(workerAddress("shared"), { type: "module" });
   worker.onerror = goAlone;
   worker.port.onmessage = ({ data }) => receive(data);
   send = (wish) => worker.port.postMessage(wish);

@@ -10,6 +10,7 @@ import { inOwnWords } from "../shell/guest.js";
 import { clubNotice } from "../shell/notice.js";
 import { route, wayBack } from "../shell/router.js";
 import { endSearches } from "../shell/seeking.js";
+import { alertsPanel, askForReset } from "../social/alerts.js";
 import { privacyPanel } from "../social/privacy.js";
 import { button, linkButton, named, panel, redraw } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
@@ -81,7 +82,12 @@ function forStrangers() {
     "div",
     "columns",
     panel("New here?", html("p", "help", isClosed ? howToJoin() : why), (!isAtTheDoor || code) && takeName),
-    panel("Have a name?", signIn, html("p", "help", lost)),
+    panel(
+      "Have a name?",
+      signIn,
+      html("p", "help", lost),
+      club.mail && html("div", "buttons", button("Get a link by e-mail", askForReset)),
+    ),
   );
 }
 
@@ -212,8 +218,9 @@ export async function open({ signal, show }) {
         isStaff() && linkButton("Run the club", "#/admin"),
         member && button("Sign out", signOut),
       ),
-    member ? [await tokensPanel(signal), passwordPanel()] : forStrangers(),
-    me && (await privacyPanel(signal)),
+    !member && forStrangers(),
+    me && (await Promise.all([alertsPanel(signal), privacyPanel(signal), member && tokensPanel(signal)])),
+    member && passwordPanel(),
     me &&
       panel(
         "For good",

@@ -28,6 +28,7 @@ const SCREENS = [
   ["tournaments", () => import("../screens/tournaments.js")],
   [`tournament/${ID}(/projector)?`, () => import("../screens/tournament.js")],
   ["(join|reset)/(\\w+)", () => import("../screens/link.js")],
+  ["(confirm|unsubscribe)/(\\w+)", () => import("../screens/mail.js")],
   ["account", () => import("../screens/account.js")],
   [`admin(?:/(members|invitations|log|health|${ID}))?`, () => import("../screens/admin.js")],
   ["import", () => import("../screens/import.js")],
@@ -59,7 +60,8 @@ export async function route() {
   };
   try {
     // The address stays, so that whoever signs in gets to where they were going.
-    const address = isShutOut() && !/^#\/(join|reset)\//.test(location.hash) ? "#/account" : location.hash;
+    const address =
+      isShutOut() && !/^#\/(join|reset|confirm|unsubscribe)\//.test(location.hash) ? "#/account" : location.hash;
     for (const [pattern, load] of SCREENS) {
       const found = address.match(`^(?:#/?)?${pattern}/?$`);
       if (found) return await (await load()).open({ parts: found.slice(1), signal, show });

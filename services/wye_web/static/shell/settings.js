@@ -27,7 +27,7 @@ function notifyHelp() {
   if (!isSecureContext) return "Browsers offer notifications only on localhost and HTTPS.";
   if (!("Notification" in window)) return "This browser has no notifications.";
   if (Notification.permission === "denied") return "Your browser blocks this site's notifications.";
-  return "When it is your turn and you are looking elsewhere. A tab must stay open.";
+  return "When it is your turn and you are looking elsewhere. A tab must stay open: your account has alerts that need none.";
 }
 
 export function openSettings() {

@@ -41,7 +41,7 @@ export function openMessage(message, changed) {
   );
   const dialog = openDialog(
     name,
-    [html("p", {}, named(text), html("br"), html("small", {}, moment(at))), buttons],
+    [html("p", "quoted", named(text), html("br"), html("small", {}, moment(at))), buttons],
     "narrow",
   );
 }

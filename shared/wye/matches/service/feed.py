@@ -71,9 +71,14 @@ class FeedService(Feature):
                 self._feed.clear_set_aside(name, match_id)
 
     def _wanted(self, name: str, entries: list[FeedEntry]) -> list[FeedEntry]:
-        follows = self.consumers[name].milestones
-        self._feed.acknowledge(name, [entry for entry in entries if follows.isdisjoint(entry.milestones)])
-        return [entry for entry in entries if not follows.isdisjoint(entry.milestones)]
+        consumer = self.consumers[name]
+        reached = [(entry, consumer.milestones.intersection(entry.milestones)) for entry in entries]
+        turns = consumer.follows_turns_of([entry.match for entry, some in reached if some == {"turn"}])
+        wanted, unwanted = list[FeedEntry](), list[FeedEntry]()
+        for entry, some in reached:
+            (wanted if some - {"turn"} or (some and entry.match in turns) else unwanted).append(entry)
+        self._feed.acknowledge(name, unwanted)
+        return wanted
 
     def _note_failure(self, name: str, entry: FeedEntry, error: Exception) -> None:
         logger.error("the feed's consumer %s failed", name, exc_info=error)
