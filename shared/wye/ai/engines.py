@@ -7,13 +7,14 @@ from functools import cache
 from typing import Protocol, cast
 
 from wye import games
-from wye.ai.advice import Search
+from wye.ai.advice import Search, Weigh
 
 
 class Engine(Protocol):
     """What such a package exposes."""
 
     search: Search
+    weigh: Weigh
     COMPILED: bool
     BASELINES: Mapping[str, Search]
 

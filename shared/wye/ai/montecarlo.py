@@ -6,9 +6,10 @@ Every playout starts from the seat's own view, with the hidden parts drawn afres
 import math
 import random
 import time
+from collections.abc import Sequence
 
 from wye import games
-from wye.ai.advice import Advice
+from wye.ai.advice import Advice, best_of
 from wye.games import CHANCE, State
 
 FIRST_LEVEL_ACTIONS = 200
@@ -43,6 +44,26 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     means = {arm: (rewards[arm] + 0.5) / (tries[arm] + 1) for arm in range(min(playouts, len(actions)))}
     best = max(means, key=means.__getitem__)
     return Advice(actions[best], rewards[best] / tries[best], nodes)
+
+
+def weigh(state: State, actions: Sequence[str], level: int, seconds: float | None, seed: int) -> Advice:
+    """Give every action the same number of playouts, from the same hidden parts and random numbers."""
+    deadline = math.inf if seconds is None else time.thread_time() + seconds
+    seat = state.to_act
+    assert isinstance(seat, int)
+    game, options, board = games.get(state.game, state.rules_version), state.options, state.view(seat)
+    worlds = random.Random(seed if game.has_chance else 0)
+    rewards = dict.fromkeys(actions, 0.0)
+    nodes = rounds = 0
+    while not rounds or (nodes < FIRST_LEVEL_ACTIONS << (level - 1) and time.thread_time() < deadline):
+        world = worlds.getrandbits(64)
+        for action in actions:
+            rng = random.Random(world)
+            end, length = _play_out(game.from_view(options, board, rng).apply(action), rng)
+            rewards[action] += share(end, seat)
+            nodes += length + 1
+        rounds += 1
+    return best_of({action: reward / rounds for action, reward in rewards.items()}, nodes)
 
 
 def share(state: State, seat: int) -> float:

@@ -22,6 +22,8 @@ cdef class Searcher:
 
     @cython.locals(child=Position, action=int, whim=int, depth=int, alpha=int, value=int, cut=int, left=int)
     cpdef tuple run(self, Position root, actions, whims, int most_depth)
+    @cython.locals(child=Position, action=int, depth=int, left=int)
+    cpdef list weigh(self, Position root, actions, int most_depth)
     cdef inline int _after(self, Position position, Position child, int depth, int alpha, int beta, int ply, int first) noexcept
     @cython.locals(child=Position, key=uint64_t, entry=uint64_t, favourite=int, score=int, known=int, best=int, cut=int, moving=bint, narrow=bint, left=int)
     cdef int _search(self, Position position, int depth, int alpha, int beta, int ply, int first) noexcept

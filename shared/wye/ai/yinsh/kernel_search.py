@@ -98,6 +98,20 @@ class Searcher:
                 break
         return choice, score
 
+    def weigh(self, root: Position, actions: Sequence[int], most_depth: int) -> list[int]:
+        """Return each action's exact score at the last depth that was finished for them all."""
+        child = self.spares[0]
+        scores: list[int] = []
+        for depth in range(1, min(most_depth, MAX_DEPTH) + 1):
+            deeper, left = [], depth - (root.phase <= MOVE)
+            for action in actions:
+                child.follow(root, action)
+                deeper.append(self._after(root, child, left, -INFINITY, INFINITY, 1, 0))
+                if self.stopped:
+                    return scores
+            scores, self.depth = deeper, depth
+        return scores
+
     def _after(
         self, position: Position, child: Position, depth: int, alpha: int, beta: int, ply: int, first: int
     ) -> int:

@@ -3,11 +3,11 @@
 import math
 import random
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from wye.ai.advice import Advice, Search
+from wye.ai.advice import Advice, Search, best_of
 from wye.ai.yinsh import features, lines
 from wye.ai.yinsh.kernel_board import COMPILED, Position
 from wye.ai.yinsh.kernel_judge import Judge, pack
@@ -47,13 +47,32 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
 def _advise(
     weights: Callable[[], features.Weights], state: State, level: int, seconds: float | None, seed: int
 ) -> Advice:
-    assert isinstance(state, YinshState)
-    effort, position = EFFORTS[level], Position()
-    position.load(state)
-    if not COMPILED:
-        effort = effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
+    position, effort = _position_of(state), _effort(level)
     action, score, nodes = think(position, Judge(*_packed(weights)), effort, random.Random(seed), seconds)
     return Advice(lines.spell(action, position.phase), expectation(score), nodes)
+
+
+def weigh(state: State, actions: Sequence[str], level: int, seconds: float | None, seed: int) -> Advice:
+    position, (nodes, depth, _) = _position_of(state), _effort(level)
+    if position.phase == lines.PLACE:
+        depth = min(depth, PLACING_DEPTH)
+    codes = {lines.spell(code, position.phase): code for code in position.legal_actions()}
+    searcher = Searcher(Judge(*_packed(features.fitted)), nodes, math.inf if seconds is None else seconds)
+    scores = searcher.weigh(position, [codes[action] for action in actions], depth)
+    ranked = sorted(zip(actions, scores, strict=True), key=lambda pair: -pair[1])
+    return best_of({action: expectation(score) for action, score in ranked}, searcher.nodes)
+
+
+def _position_of(state: State) -> Position:
+    assert isinstance(state, YinshState)
+    position = Position()
+    position.load(state)
+    return position
+
+
+def _effort(level: int) -> Effort:
+    effort = EFFORTS[level]
+    return effort if COMPILED else effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
 
 
 def think(

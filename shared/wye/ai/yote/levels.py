@@ -3,12 +3,13 @@
 import math
 import random
 import time
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from wye.ai.advice import Advice
+from wye.ai.advice import Advice, best_of
 from wye.ai.yote import kernel_search, terms
-from wye.ai.yote.codes import ACTIONS, DECIDED, DRAW, LOGIT, WIN
+from wye.ai.yote.codes import ACTIONS, CODES, DECIDED, DRAW, LOGIT, WIN
 from wye.ai.yote.kernel_judge import Judge
 from wye.ai.yote.kernel_rules import Position, Variant
 from wye.games import State
@@ -50,12 +51,48 @@ SHARPNESS = {"default": 2.0, "classic": 1.0}
 
 def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
     assert isinstance(state, YoteState)
-    effort = EFFORTS[level]
-    if not COMPILED:
-        effort = effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
-    preset = "default" if state.rules.bonus_turn else "classic"
-    action, score, nodes = think(state, fitted_judge(preset), effort, seconds, seed)
+    preset = _preset(state)
+    action, score, nodes = think(state, fitted_judge(preset), _effort(level), seconds, seed)
     return Advice(action, expectation(score, SHARPNESS[preset]), nodes)
+
+
+def weigh(state: State, actions: Sequence[str], level: int, seconds: float | None, seed: int) -> Advice:
+    assert isinstance(state, YoteState)
+    deadline = math.inf if seconds is None else time.thread_time() + seconds
+    preset, nodes, root = _preset(state), _effort(level).nodes, position_of(state)
+
+    def scores_at(tree: kernel_search.Search, depth: int) -> dict[str, int]:
+        return {action: tree.try_action(root, CODES[action], depth, -WIN, WIN) for action in actions}
+
+    # The first look only plays out the captures, and is finished whatever the limits.
+    first = kernel_search.Search(fitted_judge(preset), 0, math.inf)
+    first.node_limit = 1 << 62
+    scores, tree = (
+        scores_at(first, 0),
+        kernel_search.Search(fitted_judge(preset), _table_bits(nodes), deadline),
+    )
+    for depth in range(1, MAX_DEPTH + 1):
+        tree.node_limit = max(nodes, FIRST_TURN_NODES) if depth == 1 else nodes
+        deeper = scores_at(tree, depth)
+        if tree.stopped:
+            break
+        scores = deeper
+    ranked = sorted(actions, key=lambda action: -scores[action])
+    values = {action: expectation(scores[action], SHARPNESS[preset]) for action in ranked}
+    return best_of(values, first.nodes + tree.nodes)
+
+
+def _effort(level: int) -> Effort:
+    effort = EFFORTS[level]
+    return effort if COMPILED else effort._replace(nodes=min(effort.nodes, UNCOMPILED_NODES))
+
+
+def _preset(state: YoteState) -> str:
+    return "default" if state.rules.bonus_turn else "classic"
+
+
+def _table_bits(nodes: int) -> int:
+    return min(max(nodes.bit_length() - 1, 8), MAX_TABLE_BITS)
 
 
 @cache
@@ -79,7 +116,7 @@ def think(
     """The best action, its score and the nodes spent."""
     deadline = math.inf if seconds is None else time.thread_time() + seconds
     rng, root = random.Random(seed), position_of(state)
-    tree = kernel_search.Search(judge, min(max(effort.nodes.bit_length() - 1, 8), MAX_TABLE_BITS), deadline)
+    tree = kernel_search.Search(judge, _table_bits(effort.nodes), deadline)
     tree.careless = rng.random() < effort.oversight
     whims = {action: int(rng.random() * (effort.whim + 1)) for action in root.legal()}
     if DRAW in whims:

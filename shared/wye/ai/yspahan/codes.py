@@ -83,6 +83,15 @@ NAMES = {
         for waived, ending in enumerate(board.WAIVERS)
     },
 }
+_NUMBERS = {name: number for number, name in NAMES.items()}
+
+
+def number(action: str) -> int:
+    """Return the kernels' number for an action, even for a swap that is too large for their lists."""
+    if action in _NUMBERS:
+        return _NUMBERS[action]
+    verb, _, amount = action.rpartition(":")
+    return _NUMBERS[f"{verb}:1"] + min(int(amount), VERB - 1) - 1
 
 
 def shops_within(start: str, steps: range) -> list[int]:

@@ -3,9 +3,10 @@
 import math
 import random
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from wye.ai.advice import Advice
+from wye.ai.advice import Advice, best_of
 from wye.ai.yspahan import codes, weights
 from wye.ai.yspahan.kernel_greedy import RulesOfThumb
 from wye.ai.yspahan.kernel_rules import Position
@@ -65,6 +66,24 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     return Advice(codes.NAMES[best.actions[0]], best.chances / len(best.results), race.planner.nodes)
 
 
+def weigh(state: State, actions: Sequence[str], level: int, seconds: float | None, seed: int) -> Advice:
+    """Play out the best plan that begins with each action, all over the same dice and hands."""
+    deadline = math.inf if seconds is None else time.thread_time() + seconds
+    effort = EFFORTS[level]
+    race = Race(state, effort.rounds, seed)
+    nodes = effort.planning_nodes // len(actions)
+    plans = {action: race.plan_after(codes.number(action), nodes, deadline) for action in actions}
+    last_node, played = race.planner.nodes + effort.playout_nodes, 0
+    while not played or (
+        (played < VALUE_PLAYOUTS or race.planner.nodes < last_node) and time.thread_time() < deadline
+    ):
+        for plan in plans.values():
+            race.play_out(plan)
+        played += 1
+    ranked = sorted(actions, key=lambda action: -sum(plans[action].results))
+    return best_of({action: plans[action].chances / played for action in ranked}, race.planner.nodes)
+
+
 def greedy(state: State, level: int, seconds: float | None, seed: int) -> Advice:
     """The best whole turn by rules of thumb, whatever the level. It has no opinion on who wins."""
     planner, root = Planner(RulesOfThumb()), _seen(state)
@@ -87,6 +106,16 @@ class Race:
         self.seat, self.horizon = self.root.actor(), (self.root.round + 1 + rounds) * self.root.turns
         self.rng = random.Random(seed)
         self.worlds: list[int] = []
+
+    def plan_after(self, action: int, nodes: int, deadline: float) -> Plan:
+        """Return the best plan that begins with this action."""
+        after = Position()
+        after.copy_from(self.root)
+        after.apply(action)
+        if after.actor() != self.seat or after.clock() != self.root.clock():
+            return Plan([action], 0.0)
+        (rest,) = best_plans(self.planner, after, 1, 0.0, nodes, deadline)
+        return Plan([action, *rest.actions], rest.lead)
 
     def run(self, plans: list[Plan], nodes: int, deadline: float) -> Plan:
         """The best plan. The race stops early once all that are left begin with the same action."""
