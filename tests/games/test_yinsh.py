@@ -89,7 +89,7 @@ def test_the_score_rises_with_the_ring_and_the_turn_ends_there():
 
 
 def test_the_choice_within_a_long_line_decides_whether_a_crossing_row_survives():
-    state = arranged(RINGS, ("e2 e3 e4 e6 e7 f7 g7 h7 i7", "")).apply("e5-d5")
+    state = arranged(RINGS, ("e2 e3 e4 f7 g7 h7 i7", "e6 e7")).apply("e5-e8")
     assert state.legal_actions() == ["xe2-e6", "xe3-e7", "xe7-i7"]
     assert play(state, "xe2-e6 xa2").legal_actions() == ["xe7-i7"]
     assert play(state, "xe3-e7 xa2").to_act == 1

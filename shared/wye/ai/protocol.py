@@ -1,4 +1,4 @@
-"""Wye's own AI behind the engine protocol, which docs/ai.md describes."""
+"""Wye's own AI behind the engine protocol, which docs/arena.md describes."""
 
 import json
 import random
@@ -113,7 +113,7 @@ class _Session:
 
 
 def _from_view(game: Game, options: Options, board: Board) -> State:
-    """The rules trust a view, so see that this one reads back the same and can be played from."""
+    """The rules skip the fields that follow from others, so see that the view reads back the same."""
     try:
         state = game.from_view(options, board, random.Random(0))
         legal = state.legal_actions()
@@ -122,6 +122,8 @@ def _from_view(game: Game, options: Options, board: Board) -> State:
                 if board[field] != value:
                     raise ValueError(f"{field} is not as the seat to act would see it")
             state.apply(legal[0]).view(None)
+    except games.BadView:
+        raise
     except Exception as fault:
         raise ValueError(f"that is not a {game.title} board view ({fault!r:.80})") from fault
     return state

@@ -8,6 +8,7 @@ import importlib
 import pkgutil
 from functools import cache
 
+from wye.games.checks import BadView
 from wye.games.contract import CHANCE, Actor, Board, Dice, Game, IllegalAction, State
 from wye.games.options import BadOptions, Option, Options
 
@@ -15,6 +16,7 @@ __all__ = [
     "CHANCE",
     "Actor",
     "BadOptions",
+    "BadView",
     "Board",
     "Dice",
     "Game",

@@ -148,7 +148,10 @@ class Game(ABC):
 
     @abstractmethod
     def from_view(self, options: Options, board: Board, rng: Dice) -> State:
-        """A position that looks like `board`, with whatever it hides drawn from `rng`."""
+        """A position that looks like `board`, with whatever it hides drawn from `rng`.
+
+        Raises `BadView` for a board that is malformed, or that breaks what holds in every position.
+        """
 
     def unmask(self, options: Options, actions: Sequence[str]) -> list[str]:
         """A game's actions, with masked outcomes replaced by ones that fit as much of the rest as any can."""

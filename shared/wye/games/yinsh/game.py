@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, get_args
 
+from wye.games.checks import checked, require
 from wye.games.contract import Board, Dice, Game
 from wye.games.options import Option, Options
+from wye.games.yinsh import invariants
 from wye.games.yinsh.board import named
 from wye.games.yinsh.state import MARKERS, RINGS, Phase, YinshState
 
@@ -68,13 +70,18 @@ class Yinsh(Game):
         return YinshState(bool(options["blitz"]))
 
     def from_view(self, options: Options, board: Board, rng: Dice) -> YinshState:
-        return YinshState(
-            blitz=bool(options["blitz"]),
-            phase=board["phase"],
-            seat=board["to_act"] or 0,
-            mover=board["mover"],
-            turns_played=board["turn"],
-            rings=(named(board["rings"][0]), named(board["rings"][1])),
-            markers=(named(board["markers"][0]), named(board["markers"][1])),
-            removed=(board["removed"][0], board["removed"][1]),
-        )
+        return checked(self.title, lambda: invariants.check(_read(options, board)))
+
+
+def _read(options: Options, board: Board) -> YinshState:
+    require((board["to_act"] is None) == (board["phase"] == "over"), "a seat is to act until the end")
+    return YinshState(
+        blitz=bool(options["blitz"]),
+        phase=board["phase"],
+        seat=board["to_act"] or 0,
+        mover=board["mover"],
+        turns_played=board["turn"],
+        rings=(named(board["rings"][0]), named(board["rings"][1])),
+        markers=(named(board["markers"][0]), named(board["markers"][1])),
+        removed=(board["removed"][0], board["removed"][1]),
+    )

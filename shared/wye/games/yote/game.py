@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from wye.games.checks import checked, require, require_counts
 from wye.games.contract import Board, Dice, Game
 from wye.games.options import Option, Options
+from wye.games.yote import invariants
 from wye.games.yote.board import PIECES, SQUARES, read_rows
 from wye.games.yote.state import Rules, YoteState
 
@@ -111,22 +113,30 @@ class Yote(Game):
         return YoteState(_rules(options))
 
     def from_view(self, options: Options, board: Board, rng: Dice) -> YoteState:
-        seat, result = board["seat"], board["result"] or {}
-        return YoteState(
-            _rules(options),
-            seat,
-            mine=read_rows(board["rows"], "BW"[seat]),
-            theirs=read_rows(board["rows"], "WB"[seat]),
-            my_hand=board["hands"][seat],
-            their_hand=board["hands"][1 - seat],
-            turns=board["turn"],
-            quiet=board["quiet"],
-            phase=board["phase"],
-            jumper=SQUARES.get(board["jumper"], 0),
-            huffs=board["huffs"],
-            ending=result.get("reason"),
-            winner=result.get("winner"),
-        )
+        return checked(self.title, lambda: invariants.check(_read(options, board)))
+
+
+def _read(options: Options, board: Board) -> YoteState:
+    seat, result = board["seat"], board["result"] or {}
+    require_counts("seat", seat, most=1)
+    require(len(board["hands"]) == 2, "there are two hands")
+    require(set("".join(board["rows"])) <= set("BW."), "a square holds B, W or a dot")
+    require(not result or result["reason"] in ENDINGS, "the result names one of the game's endings")
+    return YoteState(
+        _rules(options),
+        seat,
+        mine=read_rows(board["rows"], "BW"[seat]),
+        theirs=read_rows(board["rows"], "WB"[seat]),
+        my_hand=board["hands"][seat],
+        their_hand=board["hands"][1 - seat],
+        turns=board["turn"],
+        quiet=board["quiet"],
+        phase=board["phase"],
+        jumper=0 if board["jumper"] is None else SQUARES[board["jumper"]],
+        huffs=board["huffs"],
+        ending=result.get("reason"),
+        winner=result.get("winner"),
+    )
 
 
 def _rules(options: Options) -> Rules:

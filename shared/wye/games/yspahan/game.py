@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from wye.games.checks import checked
 from wye.games.contract import CHANCE, Actor, Board, Dice, Game, State
 from wye.games.options import BadOptions, Option, Options, Value
 from wye.games.yspahan import board, flow, hidden, view, words
@@ -158,7 +159,7 @@ class Yspahan(Game):
 
     def from_view(self, options: Options, board: Board, rng: Dice) -> YspahanState:
         table = self._set_up(options)
-        view.restore(table, board, rng)
+        checked(self.title, lambda: view.restore(table, board, rng))
         return YspahanState(table)
 
     def unmask(self, options: Options, actions: Sequence[str]) -> list[str]:

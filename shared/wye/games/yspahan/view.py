@@ -3,7 +3,7 @@
 from typing import Any
 
 from wye.games.contract import Board, Dice
-from wye.games.yspahan import board
+from wye.games.yspahan import board, invariants
 from wye.games.yspahan.hidden import lend, waivers_that_build
 from wye.games.yspahan.table import Group, Table, without
 
@@ -54,7 +54,7 @@ def view(table: Table, seat: int | None) -> Board:
 
 
 def restore(table: Table, seen: Board, rng: Dice) -> None:
-    """Make a newly set-up table look like `seen`."""
+    """Make a newly set-up table look like `seen`. Raises `BadView`."""
     seats = seen["seats"]
     table.gold = [seat["gold"] for seat in seats]
     table.camels = [seat["camels"] for seat in seats]
@@ -71,7 +71,9 @@ def restore(table: Table, seen: Board, rng: Dice) -> None:
     for name in PENDING.get(table.step, ()):
         value = seen["pending"][name]
         setattr(table, name, tuple(value) if name == "visits" else value)
+    invariants.check_open_parts(table, seen)
     _deal_unseen(table, seen, rng)
+    invariants.check_dealt(table)
 
 
 def _deal_unseen(table: Table, seen: Board, rng: Dice) -> None:
@@ -84,7 +86,7 @@ def _deal_unseen(table: Table, seen: Board, rng: Dice) -> None:
     shown: tuple[str, ...] = ()
     if table.step == "work" and seen["seat"] != table.player:
         choices = waivers_that_build(table, seen["seats"][table.player]["cards"])
-        shown = next(cards for cards in choices if all(card in pool for card in cards))
+        shown = next((cards for cards in choices if all(card in pool for card in cards)), ())
 
     for seat, goods in enumerate(seen["seats"]):
         hand = seen["hand"]
