@@ -5,11 +5,12 @@ from typing import Annotated, Any
 from flask import Response
 from marshmallow import ValidationError, fields, post_load, validate, validates_schema
 from msgspec import Meta, Raw, Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from wye.core import ids
 from wye.matches.model import chance
 from wye.matches.model import events as ev
+from wye.matches.model.positions import MAX_ACTIONS, Place
 from wye.matches.model.seating import SeatWish
 from wye.matches.model.view import View
 from wye.matches.service.commands import MatchCommands
@@ -88,12 +89,37 @@ class SeatRequest(Body):
         return SeatWish(**seat)
 
 
+class Start(Body):
+    """A position: after `actions`, which begin at a ply of a match that is over, or at the start."""
+
+    match = pattern(ids.PATTERN, "The id of a match that is over.")
+    ply = integer(0, _COUNT, "How many of its actions come first; 0 if not given.")
+    actions = fields.List(
+        text("In the game's notation, rolls and draws included."), validate=validate.Length(max=MAX_ACTIONS)
+    )
+
+    @post_load
+    def _make(self, given: dict[str, Any], **_: Any) -> Any:
+        return place_of(given)
+
+
+def place_of(given: dict[str, Any]) -> Place:
+    return replace(Place(**given), actions=[action.strip().lower() for action in given.get("actions", ())])
+
+
 class NewMatch(Terms):
+    game = text("A name from /v1/games. It is needed unless `start` names a match.", load_default=None)
+    start = fields.Nested(Start, metadata={"description": "Play on from here, unrated and with fresh hands."})
     seats = fields.List(fields.Nested(SeatRequest), required=True, validate=validate.Length(max=16))
     shuffle = flag("Draw the order of the seats at random.")
     private = flag("Keep the match out of public lists. Anybody who has its id can watch or join.")
     takebacks = flag("Let players take moves back. Not for a rated match.")
     accounts_only = flag("Keep guests from its seats, so that a rated table stays rated.")
+
+    @validates_schema
+    def _has_game(self, wish: dict[str, Any], **_: Any) -> None:
+        if wish["game"] is None and "start" not in wish:
+            raise ValidationError("Missing data for required field.", "game")
 
 
 class Action(Body):

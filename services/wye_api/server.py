@@ -13,6 +13,7 @@ from wye.core.settings import Settings
 from wye.lessons.service import LessonService
 from wye.operations.health import HealthService, notes
 from wye.operations.metrics import MetricsService
+from wye.puzzles.service import PuzzleService
 from wye_http import openapi, problems
 from wye_http.call import Call
 from wye_http.dispatch import compressed_response
@@ -32,6 +33,7 @@ class GameInfo(Struct):
     presets: dict[str, dict[str, bool | int | str]]
     endings: dict[str, str]
     has_lesson: bool
+    has_puzzles: bool
 
 
 class GameList(Struct):
@@ -59,9 +61,11 @@ class Health(Struct):
 
 
 @api.route("GET", "/v1/games", auth="none", reply=GameList)
-def list_games(call: Call, lessons: LessonService) -> Response:
+def list_games(call: Call, lessons: LessonService, puzzles: PuzzleService) -> Response:
     """List the games, with their options."""
-    described = [_describe(games.get(name), lessons.teaches(name)) for name in games.names()]
+    described = [
+        _describe(games.get(name), lessons.teaches(name), puzzles.has_puzzles(name)) for name in games.names()
+    ]
     return compressed_response(call, GameList(described))
 
 
@@ -121,7 +125,7 @@ def _reference_page() -> page.Page:
     return page.render(document())
 
 
-def _describe(game: games.Game, has_lesson: bool) -> GameInfo:
+def _describe(game: games.Game, has_lesson: bool, has_puzzles: bool) -> GameInfo:
     return GameInfo(
         name=game.name,
         title=game.title,
@@ -132,4 +136,5 @@ def _describe(game: games.Game, has_lesson: bool) -> GameInfo:
         presets={name: dict(options) for name, options in game.presets.items()},
         endings=dict(game.endings),
         has_lesson=has_lesson,
+        has_puzzles=has_puzzles,
     )

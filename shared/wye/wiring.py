@@ -55,6 +55,7 @@ from wye.players.directory import PlayerDirectory
 from wye.players.invitations import Invitations
 from wye.players.online import Online
 from wye.players.service import AccountService
+from wye.puzzles.service import PuzzleService
 from wye.ratings.service import RatingService
 from wye.records.imports import ImportService
 from wye.records.keyring import KeyRing
@@ -69,6 +70,7 @@ from wye.storage.pubsub import PubSub
 from wye.storage.rate_limits import RateLimiter
 from wye.storage.store import Store
 from wye.storage.timings import Timings
+from wye.study.service import StudyService
 from wye.tournaments.service.commands import TournamentCommands
 from wye.tournaments.service.director import Director
 from wye.tournaments.service.queries import TournamentQueries
@@ -132,6 +134,8 @@ def build(
     records = add(RecordService(store, limiter, log, players, history, keys))
     add(ImportService(archive, log.archived, limiter, executor, queries, archiver))
     add(LessonService())
+    add(StudyService(broker, queues, limiter, queries))
+    add(PuzzleService(store, limiter, players))
     chat = add(ChatService(store, pubsub, limiter, players, contacts, queries, settings.chat))
 
     pusher, mailer = (

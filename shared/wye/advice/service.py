@@ -10,6 +10,7 @@ from wye import ai
 from wye.advice.model import Hint, Job, Kind, Review, Status, require_hint_allowed, require_over, with_plies
 from wye.advice.store import AdviceStore
 from wye.ai.analysis import Analysis, analyse
+from wye.core.clock import SECOND
 from wye.core.services import SavedKey
 from wye.matches.hooks import MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
@@ -113,6 +114,7 @@ class AdviceService(MatchObserver):
     def _queue(self, job: Job, player_id: str) -> None:
         if self._broker.try_lock(_name(job), _AGAIN_MS[job.kind]):
             cost_ms = ai_seats.usual_cost_ms(ai.LEVELS[-1])
+            cost_ms = cost_ms if job.kind == "hint" else round(self.analysis_seconds * SECOND)
             self._queues.add(_ROLES[job.kind], *job, owner=f"{player_id}:advice", cost_ms=cost_ms)
 
     def _work_out_hint(self, match_id: str, ply: int) -> None:
@@ -145,9 +147,8 @@ class AdviceService(MatchObserver):
 
     def _analysis_of(self, steps: list[Step]) -> Analysis:
         match, plays = steps[-1].after, standing_plays(step.event for step in steps)
-        analysis = analyse(
-            match.game, match.setup.options, [play.action for play in plays], self.analysis_seconds
-        )
+        actions, start = [play.action for play in plays], steps[0].after.state
+        analysis = analyse(match.game, match.setup.options, actions, self.analysis_seconds, start=start)
         return with_plies(analysis, [*(play.ply for play in plays), match.ply])
 
 

@@ -6,36 +6,32 @@ the same position, as its seat saw it, with the same dice and the same effort.
 """
 
 import math
-import random
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean, stdev
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal
 
 import msgspec
 
 from wye import games
 from wye.ai.advice import LEVELS
 from wye.ai.montecarlo import share
-from wye.ai.player import SEED_BITS, advise, as_seen, choose
+from wye.ai.player import advise
 from wye.games import Game, State
 
 Label = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
 LEAST_LOSS: dict[Label, float] = {"blunder": 0.3, "mistake": 0.18, "inaccuracy": 0.08, "good": 0.0}
 BIGGEST_MISTAKES = 5
-SEARCH_SHARE, COMPARE_SHARE = 0.35, 0.35
-"""Parts of the time for finding best actions and for comparing. The rest checks the mistakes again."""
+FIRST_LOOK = 5
+"""The level that weighs every action, so that higher ones need only weigh the best."""
+SEARCH_SHARE, SUSPECTS_SHARE = 0.4, 0.3
+"""Parts of the time for all decisions, and for those that may be mistakes. The rest is for close calls."""
+SUSPECT_LOSS, CLOSE_CALL = 0.035, 0.025
 LEAST_SECONDS = 0.004
 """A match with too many decisions to give each this much has only an even spread of them judged."""
-DEALS = 4
-"""How many draws of dice and hidden cards a comparison takes, in a game that has them."""
-DOUBT = 1.5
-"""Standard errors taken off a loss that was measured over such draws."""
-REPLY_LEVEL = 3
-"""The level that plays the other seats of a larger table, until the judged seat acts again."""
 
-_Item = TypeVar("_Item")
+Values = Mapping[str, float]
 
 
 class Decision(msgspec.Struct, frozen=True):
@@ -74,101 +70,71 @@ def analyse(
     actions: Sequence[str],
     seconds: float = 12.0,
     level: int = LEVELS[-1],
+    *,
+    start: State | None = None,
+    seed: int = 0,
 ) -> Analysis:
     """Judge a match, finished or not, in about `seconds` of CPU time. `actions` include chance, unmasked.
 
-    A game's name stands for its newest rules, so pass the `Game` itself for a match under older ones.
-    Raises `BadOptions` or `IllegalAction` for a match that the rules do not allow.
+    A game's name stands for its newest rules, so pass the `Game` itself for a match under older ones, and
+    `start` for one that did not begin as usual. Raises `BadOptions` or `IllegalAction` for a match that the
+    rules do not allow.
     """
     if not 0 < seconds < math.inf:
         raise ValueError(f"seconds must be a number above 0, not {seconds!r}")
     started = time.thread_time()
-    rules = games.get(game) if isinstance(game, str) else game
-    end, choices = rules.new(options), {}
+    end, choices = start or (games.get(game) if isinstance(game, str) else game).new(options), {}
     for ply, action in enumerate(actions):
         if isinstance(end.to_act, int) and not end.forced_action():
             choices[ply] = end
         end = end.apply(action)
 
-    stride = max(1, math.ceil(len(choices) * LEAST_SECONDS / (seconds * SEARCH_SHARE)))
-    advice = {
-        ply: advise(choices[ply], level, allowed, seed=ply)
-        for ply, allowed in _in_time(
-            list(choices)[::stride], started + seconds * SEARCH_SHARE, started + seconds
-        )
-    }
+    found: dict[int, Values] = {}
 
-    def compare(plies: list[int], until: float, look: int) -> dict[int, float]:
-        return {
-            ply: _loss(
-                choices[ply], advice[ply].action, actions[ply], rules.has_chance, level, allowed, look + ply
+    def look(plies: Sequence[int], keep: int, effort: int, until_share: float) -> None:
+        """Weigh these decisions again, each in an even part of the time that is left of the share."""
+        for done, ply in enumerate(plies):
+            if (spent := time.thread_time() - started) >= seconds:
+                return
+            allowed = max(0.0, seconds * until_share - spent) / (len(plies) - done)
+            state, dice = choices[ply], seed * len(actions) + ply
+            earlier = (
+                found.get(ply) or advise(state, min(level, FIRST_LOOK), allowed, dice, weigh=True).values
             )
-            for ply, allowed in _in_time(plies, until, started + seconds)
-        }
+            found[ply] = weigh_best(state, earlier, keep, [actions[ply]], effort, allowed, dice)
 
-    disputed = [ply for ply in advice if advice[ply].action != actions[ply]]
-    losses = compare(disputed, started + seconds * (SEARCH_SHARE + COMPARE_SHARE), look=0)
-    suspects = [ply for ply, loss in losses.items() if loss >= LEAST_LOSS["inaccuracy"]]
-    for ply, loss in compare(suspects, started + seconds, look=len(actions)).items():
-        losses[ply] = min(losses[ply], loss)
+    def losing(fits: Callable[[float], bool]) -> list[int]:
+        return [ply for ply, values in found.items() if fits(loss_of(actions[ply], values))]
 
-    decisions = [
-        _decision(ply, choices[ply], actions[ply], best.action, best.value, losses.get(ply, 0.0))
-        for ply, best in advice.items()
-        if ply in losses or best.action == actions[ply]
-    ]
+    stride = max(1, math.ceil(len(choices) * LEAST_SECONDS / (seconds * SEARCH_SHARE)))
+    look(list(choices)[::stride], 4, min(level, LEVELS[-2]), SEARCH_SHARE)
+    look(losing(lambda loss: loss >= SUSPECT_LOSS), 2, level, SEARCH_SHARE + SUSPECTS_SHARE)
+    look(losing(lambda loss: abs(loss - LEAST_LOSS["inaccuracy"]) < CLOSE_CALL), 1, level, 1.0)
+
+    decisions = [decide(ply, choices[ply], actions[ply], values) for ply, values in found.items()]
     mistakes = sorted((d for d in decisions if d.label not in ("best", "good")), key=lambda d: -d.loss)
     graph = list(_graph(decisions, end, len(actions)))
     return Analysis(decisions, graph, mistakes[:BIGGEST_MISTAKES], len(decisions) == len(choices))
 
 
-def _in_time(items: Sequence[_Item], until: float, limit: float) -> Iterator[tuple[_Item, float]]:
-    """Each item with its even share of the CPU time left before `until`; none once `limit` has passed."""
-    for done, item in enumerate(items):
-        now = time.thread_time()
-        if now >= limit:
-            return
-        yield item, max(0.0, until - now) / (len(items) - done)
+def weigh_best(
+    state: State, earlier: Values, keep: int, also: Iterable[str], level: int, seconds: float, seed: int
+) -> Values:
+    """Weigh the best few actions of an earlier look again, and some others with them."""
+    return advise(state, level, seconds, seed, weigh=[*islice(earlier, keep), *also]).values
 
 
-def _loss(state: State, best: str, played: str, chance: bool, level: int, seconds: float, seed: int) -> float:
-    deals = DEALS if chance else 1
-    gaps = []
-    for deal in range(seed * deals, (seed + 1) * deals):
-        world = as_seen(state, deal)
-        better, worse = (
-            _prospect(world, action, level, seconds / deals / 2, deal) for action in (best, played)
-        )
-        gaps.append(better - worse)
-    doubt = DOUBT * stdev(gaps) / math.sqrt(deals) if chance else 0.0
-    return max(0.0, fmean(gaps) - doubt)
+def loss_of(action: str, values: Values) -> float:
+    return round(max(values.values()) - values[action], 3)
 
 
-def _prospect(state: State, action: str, level: int, seconds: float, seed: int) -> float:
-    """An action's worth to its seat. A search values only the seat to act, so play on until one tells."""
-    seat, deadline = state.to_act, time.thread_time() + seconds
+def decide(ply: int, state: State, action: str, values: Values) -> Decision:
+    """Judge an action by the values of itself and its rivals, which come best first."""
+    seat, (best, value), loss = state.to_act, next(iter(values.items())), loss_of(action, values)
     assert isinstance(seat, int)
-    dice, replies = random.Random(f"dice {seed}"), random.Random(f"replies {seed}")
-    state = state.apply(action)
-    while (actor := state.to_act) is not None:
-        left = max(0.0, deadline - time.thread_time())
-        if not isinstance(actor, int):
-            state = state.apply(state.sample_chance(dice))
-        elif actor == seat or len(state.scores) == 2:
-            value = advise(state, level, left, seed).value
-            return value if actor == seat else 1 - value
-        else:
-            reply_seconds = left / (2 * len(state.scores))
-            state = state.apply(choose(state, REPLY_LEVEL, reply_seconds, replies.getrandbits(SEED_BITS)))
-    return share(state, seat)
-
-
-def _decision(ply: int, state: State, action: str, best: str, value: float, loss: float) -> Decision:
-    seat = state.to_act
-    assert isinstance(seat, int)
-    before, loss = round(value, 3), round(min(loss, value), 3)
+    before = round(value, 3)
     label = "best" if action == best else next(name for name, least in LEAST_LOSS.items() if loss >= least)
-    return Decision(ply, seat, action, best, before, round(before - loss, 3), loss, label)
+    return Decision(ply, seat, action, best, before, max(0.0, round(before - loss, 3)), loss, label)
 
 
 def _graph(decisions: Sequence[Decision], end: State, plies: int) -> Iterator[Point]:

@@ -16,6 +16,7 @@ from wye.client.replies import Event, Ticket, View
 from wye.client.requests import id_of, part_of, path_of
 from wye.client.social import SocialRequests
 from wye.client.staff import StaffRequests
+from wye.client.study import StudyRequests
 from wye.client.tournaments import TournamentRequests
 
 _Fields = Mapping[str, object]
@@ -23,7 +24,7 @@ _Fields = Mapping[str, object]
 USUAL_URL = "http://127.0.0.1:8000"
 
 
-class Client(SocialRequests, StaffRequests, TournamentRequests):
+class Client(SocialRequests, StaffRequests, StudyRequests, TournamentRequests):
     """One player's line to a server. Threads can share it.
 
     `url` and `token` default to `WYE_URL` and `WYE_TOKEN`. A request is sent again, and never carried out
@@ -168,9 +169,13 @@ class Client(SocialRequests, StaffRequests, TournamentRequests):
         private: bool = False,
         takebacks: bool = False,
         accounts_only: bool = False,
+        start: _Fields | None = None,
     ) -> View:
-        """Create a match. `seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`."""
-        terms = {"game": game, "options": options, "clock": clock, "rated": rated}
+        """Create a match. `seats` are as in the API: `[{"kind": "me"}, {"kind": "ai", "level": 3}]`.
+
+        With `start={"match": ID, "ply": N}` it plays on from a position of a match that is over.
+        """
+        terms = {"game": game, "options": options, "clock": clock, "rated": rated, "start": start}
         terms["takebacks"] = takebacks or None  # Left out unless it is wanted, since older servers refuse it.
         terms["accounts_only"] = accounts_only or None
         view = self._post(View, "/v1/matches", seats=seats, shuffle=shuffle, private=private, **terms)

@@ -84,6 +84,7 @@ class View(Reply, frozen=True):
     can_take_back: bool = False
     void: bool = False
     tournament: str | None = None
+    from_position: bool = False
 
     @property
     def over(self) -> bool:
@@ -417,19 +418,70 @@ class GameInfo(Reply, frozen=True):
     presets: dict[str, Options]
     endings: dict[str, str]
     has_lesson: bool = False
+    has_puzzles: bool = False
 
 
-class LessonView(Reply, frozen=True):
-    status: str
+class Position(Reply, frozen=True):
+    """A position outside a match."""
+
+    game: str
     options: Options
+    rules: int
+    status: str
     ply: int
-    you: int
+    you: int | None
     to_act: int | None
     legal_actions: list[str]
     board: dict[str, Any]
     scores: list[int]
     winners: list[int]
     events: list[Event]
+    chance: str | None
+
+
+class Candidate(Reply, frozen=True):
+    action: str
+    text: str
+    value: float
+    line: list[str]
+
+
+class Evaluation(Reply, frozen=True):
+    id: str
+    status: str
+    progress: float
+    candidates: list[Candidate]
+    verdict: Decision | None
+
+
+class Puzzle(Reply, frozen=True):
+    id: str
+    game: str
+    options: Options
+    actions: list[str]
+    solution: list[str]
+    turns: int
+    level: int
+    rating: int
+
+
+class PuzzleStanding(Reply, frozen=True):
+    rating: int
+    tried: int
+    solved: int
+
+
+class PuzzleOffer(Reply, frozen=True):
+    puzzle: Puzzle
+    goal: str
+    was_solved: bool | None
+    standing: PuzzleStanding
+
+
+class PuzzleVerdict(Reply, frozen=True):
+    result: str
+    line: list[str]
+    standing: PuzzleStanding
 
 
 class LessonStep(Reply, frozen=True):
@@ -440,13 +492,13 @@ class LessonStep(Reply, frozen=True):
     text: str
     task: str
     accepted: list[str]
-    view: LessonView
+    view: Position
 
 
 class LessonVerdict(Reply, frozen=True):
     result: str
     text: str
-    view: LessonView | None = None
+    view: Position | None = None
 
 
 class ServerInfo(Reply, frozen=True):

@@ -1,9 +1,11 @@
 """The contract that every game keeps, so that nothing else has to name one."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Final, Literal, Protocol
 
+from wye.games.checks import BadView
 from wye.games.options import BadOptions, Option, Options, Value
 
 CHANCE: Final = "chance"
@@ -153,8 +155,24 @@ class Game(ABC):
         Raises `BadView` for a board that is malformed, or that breaks what holds in every position.
         """
 
+    def resume(self, options: Options, board: Board) -> State:
+        """The position in play that a spectator's view shows. Chance first deals afresh what it hides.
+
+        Raises `BadView`, also for a position that makes sense only with the cards that were held.
+        """
+        state = self.from_view(options, board, random.Random(0))
+        if state.to_act is None:
+            raise BadView("the game is over in this position")
+        if (seen := state.view(None)) | board != seen:
+            raise BadView("the board's fields do not agree with each other")
+        return state
+
     def unmask(self, options: Options, actions: Sequence[str]) -> list[str]:
         """A game's actions, with masked outcomes replaced by ones that fit as much of the rest as any can."""
+        return list(actions)
+
+    def unmask_after(self, start: State, actions: Sequence[str]) -> list[str]:
+        """Like `unmask`, for actions that follow a position that `resume` returned."""
         return list(actions)
 
     def resolve(self, options: Mapping[str, object] | None = None) -> dict[str, Value]:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from wye import games
 from wye.games import CHANCE, IllegalAction, Options, State
+from wye.study.model import PositionView, event_of, show
 
 LEARNER = 0
 """The learner's seat."""
@@ -48,21 +49,6 @@ class Lesson(Struct, frozen=True):
     steps: tuple[Step, ...]
 
 
-class LessonView(Struct, frozen=True):
-    """A position as the learner sees it. The fields are those of a match's view and events."""
-
-    status: Literal["playing", "finished"]
-    options: dict[str, bool | int | str]
-    ply: int
-    you: int
-    to_act: int | None
-    legal_actions: list[str]
-    board: dict[str, Any]
-    scores: list[int]
-    winners: list[int]
-    events: Annotated[list[dict[str, Any]], Meta(description="Each action since the start of the game.")]
-
-
 class LessonStep(Struct, frozen=True):
     game: str
     step: int
@@ -71,13 +57,15 @@ class LessonStep(Struct, frozen=True):
     text: Annotated[str, Meta(description="The idea that the step teaches.")]
     task: Annotated[str, Meta(description="The one thing to do.")]
     accepted: Annotated[list[str], Meta(description="The actions that do it, with the model answer first.")]
-    view: LessonView
+    view: PositionView
 
 
 class LessonVerdict(Struct, frozen=True):
     result: Literal["right", "wrong", "illegal"]
     text: Annotated[str, Meta(description="What was achieved, why it misses, or the rule that forbids it.")]
-    view: Annotated[LessonView | None, Meta(description="After a right action and the replies to it.")] = None
+    view: Annotated[PositionView | None, Meta(description="After a right action and the replies to it.")] = (
+        None
+    )
 
 
 class Position(NamedTuple):
@@ -88,25 +76,13 @@ class Position(NamedTuple):
         state, events = self.state, list(self.events)
         for action in actions:
             following = state.apply(action)
-            events.append(_event(state, state.mask(action, LEARNER), len(events)))
+            events.append(event_of(state, state.mask(action, LEARNER), len(events)))
             state = following
         return Position(state, tuple(events))
 
-    def view(self) -> LessonView:
-        state, to_act = self.state, self.state.to_act
-        assert to_act != CHANCE, "a step must not stop where chance is to act"
-        return LessonView(
-            status="finished" if to_act is None else "playing",
-            options=dict(state.options),
-            ply=len(self.events),
-            you=LEARNER,
-            to_act=to_act,
-            legal_actions=state.legal_actions() if to_act == LEARNER else [],
-            board=state.view(LEARNER),
-            scores=state.scores,
-            winners=state.winners,
-            events=list(self.events),
-        )
+    def view(self) -> PositionView:
+        assert self.state.to_act != CHANCE, "a step must not stop where chance is to act"
+        return show(self.state, LEARNER, len(self.events), self.events)
 
 
 def positions(lesson: Lesson) -> list[Position]:
@@ -137,11 +113,3 @@ def judge(step: Step, position: Position, action: str) -> LessonVerdict:
     if why := step.miss(action):
         return LessonVerdict("wrong", why)
     return LessonVerdict("right", step.praise, played.after(step.play.split()[1:]).view())
-
-
-def _event(state: State, action: str, ply: int) -> dict[str, Any]:
-    event = {"ply": ply, "action": action, "text": state.describe(action)}
-    if state.to_act != CHANCE:
-        return event | {"type": "acted", "seat": state.to_act}
-    seat = state.private_to
-    return event | ({"type": "rolled"} if seat is None else {"type": "dealt", "seat": seat})

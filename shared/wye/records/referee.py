@@ -14,7 +14,7 @@ from wye.core.ids import is_id
 from wye.core.refusals import Refusal
 from wye.matches.model import chance, imports, play, rulings, seating, takebacks, timing
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match, evolve, standing_plays
+from wye.matches.model.match import Match, evolve, first_state, standing_plays
 from wye.records.reading import Unreadable
 
 _STAND_IN_SECRET = "0" * 64
@@ -22,6 +22,7 @@ _STAND_IN_SECRET = "0" * 64
 _HASH = re.compile("[0-9a-f]{64}")
 _NONCE = re.compile(chance.NONCE_PATTERN)
 _AI_LEVELS = range(1, 9)
+_BROKEN_RULES = (games.IllegalAction, games.BadOptions, games.BadView, games.UnknownGame)
 
 
 class Unsound(Exception):
@@ -62,7 +63,7 @@ class Referee:
                     self.match = self._guess_cards(self.match, version)
             except Unreadable:
                 raise
-            except (_Objection, Refusal, games.IllegalAction, games.BadOptions, games.UnknownGame) as error:
+            except (_Objection, Refusal, *_BROKEN_RULES) as error:
                 raise Unsound(f"{_name(event)}: {error}", version) from None
 
     @property
@@ -93,9 +94,15 @@ class Referee:
         if not self._expected:
             if self._secret is None and self.mid_command and isinstance(event, ev.Rolled | ev.Dealt):
                 return self._unproved_outcome(match, event)
-            self._expected = self._decide(match, event, at)
+            self._expect(self._decide(match, event, at))
         _compare(event, self._expected.pop(0) if self._expected else None, match)
         return event
+
+    def _expect(self, events: list[ev.Event]) -> None:
+        """Note the rest of a command. Without the secret, that ends where the model's own dice begin."""
+        if self._secret is None:
+            events = list(itertools.takewhile(lambda one: not isinstance(one, ev.Rolled | ev.Dealt), events))
+        self._expected = events
 
     def _begin(self, event: ev.Event) -> ev.Created:
         if not isinstance(event, ev.Created):
@@ -111,9 +118,11 @@ class Referee:
         _check_setup(event, game.seat_count(options))
         if event.imported:
             names = [seat.name for seat in event.seats]
-            created, *self._expected = imports.begin(event.match, secret, game, options, names, event.creator)
+            created, *rest = imports.begin(
+                event.match, secret, game, options, names, event.creator, event.start or None
+            )
         else:
-            created, *self._expected = seating.create(
+            created, *rest = seating.create(
                 event.match,
                 secret,
                 seating.Terms(event.game, options, event.clock, event.rated),
@@ -123,7 +132,9 @@ class Referee:
                 rematch_of=event.rematch_of,
                 takebacks=event.takebacks,
                 fixture=event.fixture,
+                start=event.start or None,
             )
+        self._expect(rest)
         assert isinstance(created, ev.Created)
         _compare(event, replace(created, rules=event.rules, commitment=event.commitment, secret=None), None)
         return replace(event, secret=secret)
@@ -139,11 +150,14 @@ class Referee:
         coming = itertools.takewhile(lambda event: not isinstance(event, ev.TakenBack), events[version:])
         past = standing_plays(events[:version])
         plays = past + standing_plays(coming)
-        guesses = match.game.unmask(match.setup.options, [play.action for play in plays])
+        state, actions = first_state(match.setup), [play.action for play in plays]
+        if match.setup.start:
+            guesses = match.game.unmask_after(state, actions)
+        else:
+            guesses = match.game.unmask(match.setup.options, actions)
         self._guesses = {play.ply: guess for play, guess in zip(plays, guesses, strict=True)}
-        if guesses == [play.action for play in plays]:
+        if guesses == actions:
             return match
-        state = match.game.new(match.setup.options)
         for action in guesses[: len(past)]:
             state = state.apply(action)
         return replace(match, state=state)

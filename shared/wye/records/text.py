@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from wye.core.clock import SECOND
+from wye.matches.model import chain
 from wye.matches.model import events as ev
 from wye.matches.model.masking import show
 from wye.matches.model.match import Match, Step
@@ -49,6 +50,8 @@ def _header(match: Match, players: Mapping[str, Player], start: int) -> list[str
     options = " ".join(f"{name}={str(value).lower()}" for name, value in setup.options.items())
     lines = [f"Game: {setup.game}", f"Options: {options}"]
     lines += [f"Rules: {setup.rules}"] if setup.rules > 1 else []
+    if setup.start:  # A reader takes several spaces for one.
+        lines.append("Position: " + chain.canonical(setup.start).decode().replace("  ", r" \u0020"))
     for index, (seat, name) in enumerate(zip(match.seats, seat_names(match, players), strict=True)):
         lines.append(f"Seat {index}: {label(seat, name)}".rstrip())
     if (clock := setup.clock) and clock.days:

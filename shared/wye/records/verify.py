@@ -197,6 +197,8 @@ def _explain(verdict: Verdict, key_given: bool, heads: Collection[str]) -> None:
         proved.append("The result follows from the events.")
     else:
         unproved.append("The result: the match was not over at the time of the export.")
+    if match.setup.start:
+        unproved.append("That any game reached the first position: the match was played on from it.")
     _explain_chance(verdict)
     if record.public_key is None:
         unproved.append("Who made the record: it is not signed.")

@@ -11,7 +11,7 @@ from wye.storage.broker import Broker
 from wye.storage.connection import Script
 
 Handler = Callable[[str, int], None]
-"""Does a job for a match at a ply."""
+"""Does a job, given its id and a number: for a match, its ply."""
 
 _ENQUEUE = Script(__file__, "enqueue")
 _KEPT_SECONDS = 3600

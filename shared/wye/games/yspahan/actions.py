@@ -228,7 +228,10 @@ def _deal(table: Table, card: str) -> None:
         raise IllegalAction(f"the deck holds no {card} card")
     table.deck = without(table.deck, card)
     table.hands[table.drawer] = tuple(sorted((*table.hands[table.drawer], card)))
-    flow.carry_on(table)
+    if table.undealt:
+        flow.deal_next(table, table.undealt[1:])
+    else:
+        flow.carry_on(table)
 
 
 def _play(table: Table, card: str) -> None:

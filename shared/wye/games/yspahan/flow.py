@@ -69,6 +69,19 @@ def draw_card(table: Table, seat: int) -> None:
         carry_on(table)
 
 
+def deal_afresh(table: Table) -> None:
+    """Put all hands back into the deck, and begin to deal each seat as many cards as it held."""
+    owed = tuple(seat for seat, hand in enumerate(table.hands) for _ in hand)
+    table.deck = tuple(sorted(table.deck + sum(table.hands, ())))
+    table.hands, table.after_deal = [()] * table.players, table.step
+    deal_next(table, owed)
+
+
+def deal_next(table: Table, owed: tuple[int, ...]) -> None:
+    table.undealt = owed
+    table.step, table.drawer = ("card", owed[0]) if owed else (table.after_deal, 0)
+
+
 def carry_on(table: Table) -> None:
     """Go on to the next shop that the supervisor visits, or else back to the step that was left."""
     if table.visits:

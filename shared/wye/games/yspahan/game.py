@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from wye.games.checks import checked
+from wye.games.checks import checked, require
 from wye.games.contract import CHANCE, Actor, Board, Dice, Game, State
 from wye.games.options import BadOptions, Option, Options, Value
 from wye.games.yspahan import board, flow, hidden, view, words
@@ -162,8 +162,20 @@ class Yspahan(Game):
         checked(self.title, lambda: view.restore(table, board, rng))
         return YspahanState(table)
 
+    def resume(self, options: Options, board: Board) -> YspahanState:
+        table = _table_of(super().resume(options, board))
+        require(table.step != "card", "a card is being drawn in this position")
+        require(
+            table.step != "work" or table.builds(()), "the building to come needs a card that was in hand"
+        )
+        flow.deal_afresh(table)
+        return YspahanState(table)
+
     def unmask(self, options: Options, actions: Sequence[str]) -> list[str]:
-        return hidden.unmask(self._set_up(options), actions)
+        return self.unmask_after(self.start(options), actions)
+
+    def unmask_after(self, start: State, actions: Sequence[str]) -> list[str]:
+        return hidden.unmask(_table_of(start), actions)
 
     def _set_up(self, options: Options) -> Table:
         return flow.set_up(
@@ -184,3 +196,8 @@ class Yspahan2(Yspahan):
 
     def oldest_rules(self, options: Options) -> int:
         return 2 if options["caravanserai_always"] else 1
+
+
+def _table_of(state: State) -> Table:
+    assert isinstance(state, YspahanState)
+    return state._table.copy()

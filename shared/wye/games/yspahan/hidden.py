@@ -51,7 +51,7 @@ Naming = tuple[int, int, str]
 
 
 def unmask(table: Table, actions: Sequence[str]) -> list[str]:
-    """Uses up `table`, which is newly set up. Draws after the first action that cannot fit stay masked."""
+    """Uses up `table`, whose hands are empty. Draws after the first action that cannot fit stay masked."""
     result = list(actions)
     if board.MASKED_DRAW not in result:
         return result

@@ -61,6 +61,11 @@ class Table:
     drawer: int = 0
     paying: str = ""
 
+    undealt: tuple[int, ...] = ()
+    """While hands are dealt afresh: the seat of each card that is still to come, the present one included."""
+    after_deal: str = ""
+    """The step at which play then goes on."""
+
     notes: list[str] | None = None
     """Collects the lines of `explain_scores`, on the copy that is made to work them out."""
 
@@ -94,6 +99,8 @@ class Table:
             self.visits,
             self.drawer,
             self.paying,
+            self.undealt,
+            self.after_deal,
         )
 
     @property

@@ -1,10 +1,10 @@
 """What can happen in a match. These types are a public format: docs/records.md describes each field."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
-FORMAT = 3
+FORMAT = 4
 """The newest format. A match has the oldest that can hold its terms."""
 
 Forfeit = Literal["resignation", "timeout", "idle", "no_show", "walkout"]
@@ -64,6 +64,8 @@ class Created(Fact, frozen=True, tag="created"):
     """Read from a file, so its chance outcomes do not follow from the secret."""
     takebacks: bool = False
     fixture: Fixture | None = None
+    start: dict[str, Any] | None = None
+    """The board that play begins on, as a spectator sees it, unless that is the game's usual start."""
 
 
 class Joined(Fact, frozen=True, tag="joined"):

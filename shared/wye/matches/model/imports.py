@@ -24,11 +24,12 @@ def begin(
     options: games.Options,
     names: Sequence[str | None],
     importer: str | None,
+    start: games.Board | None = None,
 ) -> list[ev.Event]:
     cleaned = [_clean_name(name or "") for name in names]
     created = ev.Created(
         # Format 1 has no joiners in names, so its verifiers would call such a record forged.
-        format=1 if all(name.isprintable() for name in cleaned if name) else 2,
+        format=4 if start else 1 if all(name.isprintable() for name in cleaned if name) else 2,
         match=match_id,
         game=game.name,
         rules=game.rules_version,
@@ -39,6 +40,7 @@ def begin(
         creator=importer,
         private=True,
         imported=True,
+        start=start,
     )
     return [created, ev.Started()]
 
@@ -47,7 +49,7 @@ def take(match: Match, action: str) -> ev.Play:
     """Make the event for the next action or chance outcome. Folding it checks it against the rules."""
     _require_open(match)
     if match.to_act is None:
-        return chance_event(match, match.state, match.ply, action)
+        return chance_event(match.setup, match.state, match.ply, action)
     return ev.Acted(match.ply, match.to_act, action)
 
 

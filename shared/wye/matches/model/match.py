@@ -85,8 +85,7 @@ class Match(Struct, frozen=True):
 
     @property
     def secret(self) -> str:
-        assert self.setup.secret, "a match replayed from a public record cannot be played on"
-        return self.setup.secret
+        return secret_of(self.setup)
 
     @property
     def to_act(self) -> int | None:
@@ -150,13 +149,24 @@ def evolve(match: Match | None, event: ev.Event, at: int) -> Match:
     """Return the match after one more event. Raises `IllegalAction` if the log breaks the rules."""
     if match is None:
         assert isinstance(event, ev.Created), "a log begins with `created`"
-        state = games.get(event.game, event.rules).new(event.options)
-        match = Match(event, at, event.seats, state, start_clocks(event.clock, len(event.seats), at))
+        match = Match(
+            event, at, event.seats, first_state(event), start_clocks(event.clock, len(event.seats), at)
+        )
     else:
         match = _apply_event(match, event, at)
     version = match.version + 1
     head = chain.link(match.head, chain.spell_out(event, version, at))
     return replace(match, version=version, head=head, at=at)
+
+
+def secret_of(setup: ev.Created) -> str:
+    assert setup.secret, "a match replayed from a public record cannot be played on"
+    return setup.secret
+
+
+def first_state(setup: ev.Created) -> games.State:
+    game = games.get(setup.game, setup.rules)
+    return game.resume(game.resolve(setup.options), setup.start) if setup.start else game.new(setup.options)
 
 
 def standing_plays(events: Iterable[ev.Event]) -> list[ev.Play]:

@@ -4,7 +4,7 @@ from wye import games
 from wye.core.refusals import Conflict, Forbidden, Invalid
 from wye.matches.model import chance
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match
+from wye.matches.model.match import Match, secret_of
 from wye.matches.model.result import finish, finish_by_rules, leaders
 
 MAX_PLIES = 10_000
@@ -41,18 +41,26 @@ def take_action(match: Match, action: str, nonce: str | None = None) -> list[ev.
     except games.IllegalAction as error:
         raise Invalid("illegal_action", str(error)) from None
     events: list[ev.Event] = [ev.Acted(match.ply, match.to_act, action, nonce)]
-    nonces = chance.mix_nonce(match.nonces, nonce)
-    while state.to_act == games.CHANCE:
-        ply = match.ply + len(events)
-        dice = chance.DerivedDice(match.secret, match.id, ply, nonces)
-        outcome = chance_event(match, state, ply, state.sample_chance(dice))
-        state = state.apply(outcome.action)
-        events.append(outcome)
+    outcomes, state = take_chances(match.setup, state, match.ply + 1, chance.mix_nonce(match.nonces, nonce))
+    events += outcomes
     if state.end_reason:
         events.append(finish_by_rules(match, state))
     elif match.ply + len(events) >= MAX_PLIES:
         events.append(finish(match, "too_long", state.scores, []))
     return events
+
+
+def take_chances(
+    setup: ev.Created, state: games.State, ply: int, nonces: str
+) -> tuple[list[ev.Event], games.State]:
+    """Roll and draw for as long as chance is to act, and return the outcomes with the position after them."""
+    outcomes: list[ev.Event] = []
+    while state.to_act == games.CHANCE:
+        dice = chance.DerivedDice(secret_of(setup), setup.match, ply, nonces)
+        outcome = chance_event(setup, state, ply, state.sample_chance(dice))
+        state, ply = state.apply(outcome.action), ply + 1
+        outcomes.append(outcome)
+    return outcomes, state
 
 
 def resign(match: Match, player: str) -> list[ev.Event]:
@@ -113,9 +121,9 @@ def require_unpaused(match: Match) -> None:
         raise Conflict("paused", "An operator has paused the match. Wait until it is resumed.")
 
 
-def chance_event(match: Match, state: games.State, ply: int, action: str) -> ev.Rolled | ev.Dealt:
+def chance_event(setup: ev.Created, state: games.State, ply: int, action: str) -> ev.Rolled | ev.Dealt:
     """Make the event for a chance outcome in `state`, sealed if only one seat may see it."""
     if state.private_to is None:
         return ev.Rolled(ply, action)
-    salt = chance.salt(match.secret, match.id, ply)
+    salt = chance.salt(secret_of(setup), setup.match, ply)
     return ev.Dealt(ply, state.private_to, state.mask(action, None), chance.seal(salt, action), action, salt)

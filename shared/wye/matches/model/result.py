@@ -25,6 +25,7 @@ ENDINGS = {
 
 UNRATED = {
     "imported": "An imported match is not rated.",
+    "position": "A match that begins from a chosen position is not rated.",
     "casual": "Nobody asked for a rated match.",
     "ai": "Matches with a hosted AI are not rated.",
     "guest": "Matches with a guest are not rated. Take a name to play rated.",
@@ -92,6 +93,7 @@ def why_unrated(match: Match) -> str | None:
     """Return the key in `UNRATED` of the first reason that the match's own log shows."""
     reasons = {
         "imported": match.setup.imported,
+        "position": match.setup.start is not None,
         "casual": not match.setup.rated,
         "ai": any(seat.kind == "ai" for seat in match.seats),
         "guest": any(seat.guest for seat in match.seats),

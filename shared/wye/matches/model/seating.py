@@ -10,7 +10,8 @@ from wye.core.ids import id_from
 from wye.core.refusals import Conflict, Forbidden, Invalid
 from wye.matches.model import chance
 from wye.matches.model import events as ev
-from wye.matches.model.match import Match
+from wye.matches.model.match import Match, first_state
+from wye.matches.model.play import take_chances
 from wye.matches.model.result import abort
 from wye.players.model import Player
 
@@ -79,6 +80,7 @@ def create(
     rematch_of: str | None = None,
     takebacks: bool = False,
     fixture: ev.Fixture | None = None,
+    start: games.Board | None = None,
 ) -> list[ev.Event]:
     players = [seat.player for seat in seats if seat.player]
     if len(set(players)) < len(players):
@@ -91,7 +93,7 @@ def create(
         dice, rest = chance.DerivedDice(secret, match_id, 0, chance.NO_NONCES, "seats"), list(seats)
         seats = [rest.pop(dice.randrange(len(rest))) for _ in seats]
     created = ev.Created(
-        format=3 if fixture else 2 if takebacks else 1,
+        format=4 if start else 3 if fixture else 2 if takebacks else 1,
         match=match_id,
         game=terms.game,
         rules=games.get(terms.game).oldest_rules(terms.options),
@@ -106,8 +108,9 @@ def create(
         rematch_of=rematch_of,
         takebacks=takebacks,
         fixture=fixture,
+        start=start,
     )
-    return [created] if _free(seats) else [created, ev.Started()]
+    return [created] if _free(seats) else [created, *_begin(created)]
 
 
 def join(match: Match, player: str, guest: bool) -> list[ev.Event]:
@@ -125,7 +128,7 @@ def join(match: Match, player: str, guest: bool) -> list[ev.Event]:
     if not mine:
         raise Forbidden("not_invited", "The free seats are kept for invited players.")
     joined = ev.Joined(mine[0], player, guest)
-    return [joined] if len(free) > 1 else [joined, ev.Started()]
+    return [joined] if len(free) > 1 else [joined, *_begin(match.setup)]
 
 
 def leave(match: Match, player: str) -> list[ev.Event]:
@@ -174,7 +177,14 @@ def rematch(match: Match, match_id: str, secret: str, player: str, guest: bool) 
         private=setup.private,
         rematch_of=match.id,
         takebacks=setup.takebacks,
+        start=setup.start,
     )
+
+
+def _begin(setup: ev.Created) -> list[ev.Event]:
+    """Start a match. One that begins in the middle of a game may first need hands dealt, or a roll."""
+    outcomes = take_chances(setup, first_state(setup), 0, chance.NO_NONCES)[0] if setup.start else []
+    return [ev.Started(), *outcomes]
 
 
 def _free(seats: Sequence[ev.Seat]) -> list[int]:

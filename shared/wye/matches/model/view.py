@@ -72,6 +72,7 @@ class View(Struct, frozen=True):
     unrated_detail: str | None
     private: bool
     imported: Annotated[bool, Meta(description="Read from a file, not played here.")]
+    from_position: Annotated[bool, Meta(description="Played on from a chosen position.")]
     creator: str | None
     rematch_of: str | None
     tournament: Annotated[str | None, Meta(description="The tournament that it is played in.")]
@@ -206,6 +207,7 @@ def _public_view(match: Match) -> View:
         unrated_detail=result.UNRATED[unrated] if unrated else None,
         private=setup.private,
         imported=setup.imported,
+        from_position=setup.start is not None,
         creator=setup.creator,
         rematch_of=setup.rematch_of,
         tournament=match.tournament,

@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from wye.core.ids import new_id
 from wye.core.refusals import Conflict, Forbidden, Refusal, TooMany
 from wye.core.services import Services
@@ -13,6 +15,7 @@ from wye.matches.model import bounds, play, rulings, seating
 from wye.matches.model import events as ev
 from wye.matches.model import takebacks as takeback_rules
 from wye.matches.model.match import Match
+from wye.matches.model.positions import Place
 from wye.matches.model.result import abort
 from wye.matches.model.seating import SeatWish
 from wye.matches.model.view import View
@@ -50,7 +53,7 @@ class MatchCommands:
         self,
         caller: Caller,
         *,
-        game: str,
+        game: str | None,
         options: Mapping[str, object],
         clock: ev.Clock | None,
         rated: bool,
@@ -59,8 +62,15 @@ class MatchCommands:
         private: bool,
         takebacks: bool,
         accounts_only: bool = False,
+        start: Place | None = None,
     ) -> View:
-        terms, me = seating.make_terms(game, options, clock, rated, len(seats)), caller.me
+        board = None
+        if start:
+            if game and not start.match:
+                options = seating.make_terms(game, options, clock, rated, len(seats)).options
+            state, board = self._queries.start_at(replace(start, game=game, options=dict(options)))
+            game, options = state.game, state.options
+        terms, me = seating.make_terms(str(game), options, clock, rated, len(seats)), caller.me
         invited = [wish.player for wish in seats if wish.player]
         self._players.require_in_good_standing(invited, "invite")
         if accounts_only and any(one.guest for one in (me, *self._players.find(invited).values())):
@@ -80,6 +90,7 @@ class MatchCommands:
             shuffle=shuffle,
             private=private,
             takebacks=takebacks,
+            start=board,
         )
         return self._queries.reply_to(me, self._executor.create(match_id, decide))
 

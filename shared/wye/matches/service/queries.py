@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from wye.core.offload import Offload
 from wye.core.refusals import Invalid
 from wye.core.services import Services
+from wye.games import Board, State
 from wye.matches.hooks import MatchObserver
 from wye.matches.log import UNAVAILABLE, MatchLog
 from wye.matches.model import events as ev
 from wye.matches.model.masking import show
 from wye.matches.model.match import Match
+from wye.matches.model.positions import Place, board_to_play_on, follow, origin
 from wye.matches.model.view import Projection, View, project
 from wye.matches.store.announcements import match_channel
 from wye.matches.store.views import StoredView, ViewStore
@@ -67,6 +69,14 @@ class MatchQueries:
         """Return the event that used up a ply, unmasked."""
         return self._offload.run(self._event_at, match_id, ply)
 
+    def positions(self, place: Place) -> list[State]:
+        """Return the position at which a place's actions begin, and the one after each."""
+        return follow(origin(place, self._log.timeline(place.match) if place.match else None), place.actions)
+
+    def start_at(self, place: Place) -> tuple[State, Board]:
+        """Return the position at a place, and the board on which a match that plays on from it begins."""
+        return self._offload.run(self._start_at, place)
+
     def reply_to(self, player: Player, match: Match | Projection) -> View:
         """Return the view that answers a player's command, without waiting for the projector."""
         projection = self.project(match) if isinstance(match, Match) else match
@@ -110,6 +120,9 @@ class MatchQueries:
         timeline = self._log.timeline(match_id)
         step = timeline.leaving(ply)
         return project(step.before if step and step.before else timeline.match)
+
+    def _start_at(self, place: Place) -> tuple[State, Board]:
+        return (state := self.positions(place)[-1]), board_to_play_on(state)
 
     def _event_at(self, match_id: str, ply: int) -> ev.Event | None:
         step = self._log.timeline(match_id).leaving(ply)

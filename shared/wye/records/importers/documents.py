@@ -69,6 +69,7 @@ def _from_record(document: dict[str, Any]) -> Transcript:
     except verify.Unsound as error:
         raise Unreadable(f"the record is not sound: {error}") from None
     transcript = Transcript(record.game, options=dict(match.setup.options), rules=match.setup.rules)
+    transcript.start = match.setup.start
     transcript.add_result(Stated(None, text.outcome(match)))
     for index, (seat, name) in enumerate(zip(match.seats, record.names, strict=True)):
         transcript.names[index] = Name(None, text.label(seat, name))

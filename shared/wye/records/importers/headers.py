@@ -3,12 +3,14 @@
 import re
 from functools import cache
 
+import msgspec
+
 from wye import games
 from wye.records.importers import notation
 from wye.records.importers.transcript import Name, Stated, Transcript
 from wye.records.reading import Unreadable, read_options
 
-MAX_OPTIONS_LENGTH = 1000
+MAX_OPTIONS_LENGTH, MAX_BOARD_LENGTH = 1000, 10_000
 
 _HEADER = re.compile(r"([^\W\d][\w .'/()-]{0,39}?) ?:( ?)(.*)")
 _TAG = re.compile(r'\[(\w{1,40}) "(.*)" ?\]')
@@ -60,6 +62,8 @@ def read(transcript: Transcript, number: int, name: str, text: str) -> bool:
         if not re.fullmatch("[1-9][0-9]{0,3}", value):
             raise Unreadable(f"`Rules:` takes the number of a version, not {value[:40]!r}", number)
         transcript.rules, transcript.lines[name] = int(value), number
+    elif name == "position" and value.startswith("{"):
+        transcript.start, transcript.lines[name] = _read_board(value, number), number
     elif name in _RESULTS:
         # A name may hold a # of its own.
         transcript.add_result(Stated(number, re.split(r"(?:^| )#", text, maxsplit=1)[0]))
@@ -79,6 +83,15 @@ def read(transcript: Transcript, number: int, name: str, text: str) -> bool:
     else:
         return False
     return True
+
+
+def _read_board(text: str, number: int) -> games.Board:
+    if len(text) > MAX_BOARD_LENGTH:
+        raise Unreadable(f"the position is longer than {MAX_BOARD_LENGTH:,} characters", number)
+    try:
+        return msgspec.json.decode(text, type=games.Board)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"`Position:` takes a board in JSON: {error}", number) from None
 
 
 def _refuse_options(number: int, text: str) -> None:

@@ -33,12 +33,18 @@ class Imported:
     def steps(self) -> list[Step]:
         """Make a match that no server holds. Its id comes from the game, so one game gives one record."""
         played = [self.game.name, dict(self.options), self.actions()]
+        played += [self.transcript.start] if self.transcript.start else []
         return walk(None, self.events(id_from(json.dumps(played).encode()), _NO_SECRET), 0)
 
     def _play(self, match_id: str, secret: str, importer: str | None) -> tuple[list[ev.Event], list[str]]:
         names = seats.names(self.transcript, self.game, self.game.seat_count(self.options))
-        events = imports.begin(match_id, secret, self.game, self.options, names, importer)
-        match = walk(None, events, 0)[-1].after
+        events = imports.begin(
+            match_id, secret, self.game, self.options, names, importer, self.transcript.start
+        )
+        try:
+            match = walk(None, events, 0)[-1].after
+        except games.BadView as error:
+            raise Misfit(str(error), self.transcript.lines.get("position"), 0) from None
         actions: list[str] = []
         for done, move in enumerate(self.transcript.moves):
             try:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wye.games import Board
 from wye.matches.model import events as ev
 from wye.matches.model.play import MAX_PLIES
 from wye.records.reading import Unreadable
@@ -61,6 +62,8 @@ class Transcript:
     """The game to take if the moves fit several."""
     options: dict[str, object] | None = None
     rules: int | None = None
+    start: Board | None = None
+    """The board that the moves begin on, if not the usual one."""
     names: dict[int | str, Name] = field(default_factory=dict)
     """By seat, or by a colour in lower case, whose seat depends on the game."""
     colours: tuple[str, ...] | None = None
@@ -68,7 +71,7 @@ class Transcript:
     moves: list[Move] = field(default_factory=list)
     results: list[Stated] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
-    """Where the file gives its `game`, `options` and `rules`."""
+    """Where the file gives its `game`, `options`, `rules` and `position`."""
 
     def add(self, line: int | None, action: str, seat: int | None = None, ply: int | None = None) -> None:
         if len(self.moves) == MAX_MOVES:
