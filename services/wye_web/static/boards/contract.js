@@ -38,6 +38,7 @@
  * @property {number} [rules] The version of the game's rules. Without it, the latest.
  * @property {number} ply
  * @property {number | null} you
+ * @property {number} [side] The seat on the near side of the board, if that is not `you`.
  * @property {number | null} to_act
  * @property {string[]} legal_actions The authority on what may be played.
  * @property {any} board The game's own board view.
@@ -94,6 +95,8 @@
  *   selection. The promise settles when this view is on screen or has been dropped.
  * @property {(action: string | null, label?: string) => void} hint Marks an action (a hint, or a review's
  *   better move) until another ply is shown. Call it after `show` has settled.
+ * @property {(advice: {action: string, label: string}[]) => void} advise Marks the engine's best actions, best
+ *   first and each with a short label, until another position is shown. The page loads `styles/study.css` for it.
  * @property {(action: string) => Promise<void>} explainForced Says that the page is about to play this action
  *   for the player, and why. The words stay until the player next acts.
  * @property {() => void} flip Turns the board round.
@@ -139,7 +142,10 @@
 
 /**
  * @typedef {object} ChanceModule
- * @property {(options: View["options"]) => Dealer} dealer
+ * @property {(options: View["options"], start?: View["board"]) => Dealer} dealer `start` is the first board of a
+ *   match that was played on from a position.
+ * @property {(roll: string) => {name: string, faces: number[]}[]} diceOf Each colour of dice in a roll.
+ * @property {(colours: number[][]) => string} rollOf The action for these faces.
  */
 
 /**

@@ -49,7 +49,7 @@ const STAND_INS = [
 ];
 
 /** @param {Values} last */
-function levelField(last) {
+export function levelField(last) {
   const levels = LEVELS.map((help, index) => ({ value: index + 1, help }));
   return choose("level", "AI level", levels, last.level ?? 2);
 }
@@ -133,7 +133,7 @@ const SHEETS = {
 };
 
 /** @param {Way} way @param {Values} values @param {number} count @param {AbortSignal} signal */
-async function otherSeats(way, values, count, signal) {
+export async function otherSeats(way, values, count, signal) {
   const ais = way === "ai" ? count : Number(values.stands ?? 0);
   /** @type {object[]} */
   const seats = range(count).map((seat) =>

@@ -39,6 +39,7 @@ export function breakdown({ view, shown, events, names, game }) {
     const [row, column] = [points[Number(seat)], sources.findIndex(([, pattern]) => pattern.test(note))];
     if (row) row[column] = (row[column] ?? 0) + Number(gain);
   }
+  const brought = points.map((gains, seat) => gains.reduce((rest, each) => rest - each, shown.scores[seat] ?? 0));
   const places = shown.ply === view.ply ? view.places : [];
   const order = [...names.keys()].sort((a, b) => (places[a] ?? 0) - (places[b] ?? 0));
   /** @type {(title: string, cell: (seat: number) => string | number | undefined) => HTMLElement} */
@@ -53,11 +54,16 @@ export function breakdown({ view, shown, events, names, game }) {
       "table",
       "breakdown",
       html("thead", {}, html("tr", {}, html("td"), heads)),
-      html("tbody", {}, ...sources.map(([title], column) => row(title, (seat) => points[seat]?.[column]))),
+      html(
+        "tbody",
+        {},
+        view.from_position && row("Before", (seat) => brought[seat]),
+        ...sources.map(([title], column) => row(title, (seat) => points[seat]?.[column])),
+      ),
       html(
         "tfoot",
         {},
-        row("Points", (seat) => points[seat]?.reduce((sum, each) => sum + each)),
+        row("Points", (seat) => shown.scores[seat]),
         places.length > 0 && row("Place", (seat) => ordinal(places[seat] ?? 0)),
       ),
     )

@@ -11,7 +11,7 @@ export function pointers(table) {
   const { game, stage, view } = table;
   // It holds the id of the first match, or "" once the pointers are over.
   const key = `pointers:${view.game}`;
-  if (!game.pointer) return null;
+  if (!game.pointer || view.from_position) return null;
   const words = html("p", { role: "status" });
   const close = () => {
     remember(key, "");

@@ -39,6 +39,7 @@
  * @property {string | null} unrated_detail
  * @property {boolean} private
  * @property {boolean} imported
+ * @property {boolean} from_position
  * @property {string | null} creator
  * @property {string | null} rematch_of
  * @property {string | null} tournament
@@ -80,6 +81,7 @@
  * @property {number[]} seat_counts
  * @property {boolean} has_chance
  * @property {boolean} has_lesson
+ * @property {boolean} has_puzzles
  * @property {{properties: Record<string, OptionSchema>}} options
  * @property {Record<string, Options>} presets
  */
@@ -98,7 +100,7 @@
  * @property {Rating[]} ratings
  */
 
-/** @typedef {{ply: number, seat: number, best: string, before: number, after: number, label: string}} Decision */
+/** @typedef {{ply: number, seat: number, action: string, best: string, before: number, after: number, label: string}} Decision */
 
 /**
  * @typedef {object} Analysis

@@ -55,7 +55,7 @@ async function chance({ events, match, game, imported }) {
   }
   const key = await crypto.subtle.importKey("raw", fromHex(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   const mac = (/** @type {unknown[]} */ ...parts) => crypto.subtle.sign("HMAC", key, utf8(parts.join(":")));
-  const dealer = (await chanceOf(game)).dealer(events[0].options);
+  const dealer = (await chanceOf(game)).dealer(events[0].options, events[0].start);
   // A takeback never crosses a roll or a draw, so what it undid has had no effect on the deck.
   const stands = new Set(standing(events).map((event) => event.ply));
   let [nonces, rolls, cards] = [ZEROS, 0, 0];

@@ -2,7 +2,7 @@
 
 import { html } from "../boards/common/dom.js";
 import { MARKS, sentence } from "../match/moves.js";
-import { button, grid, named, nothing } from "../ui/controls.js";
+import { button, grid, linkButton, named, nothing } from "../ui/controls.js";
 import { percent } from "./graph.js";
 
 /** @import { Table } from "../match/table.js" */
@@ -53,7 +53,16 @@ export function mistakes({ decisions, mistakes, complete }, table) {
       button("Better move", () => showBetter(decision, table)),
     ),
   );
+  const { id, you } = table.view;
+  const retries = table.names.flatMap((name, seat) => {
+    const erred = (you ?? seat) === seat && decisions.some((one) => one.seat === seat && MARKS[one.label]);
+    const label = you === null ? `Try ${name}’s mistakes` : "Learn from your mistakes";
+    return erred
+      ? linkButton(label, `#/retry/${id}/${seat}`, { kind: you === null ? "" : "primary", icon: "again" })
+      : [];
+  });
   return [
+    retries.length > 0 && html("div", "buttons", retries),
     grid(["Player", "Inaccuracies", "Mistakes", "Blunders"], counts),
     rows.length ? html("ol", { "aria-label": "The biggest mistakes" }, rows) : nothing("The AI found no real mistake."),
     !complete && html("p", "help", "The match is long, so only some of its moves were judged."),

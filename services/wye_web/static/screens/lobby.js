@@ -29,6 +29,8 @@ async function card(game) {
   const counts = [...new Set([game.seat_counts[0], game.seat_counts.at(-1)])].join(" to ");
   const way = (/** @type {string} */ label) => ({ name: `${label}: ${game.title}` });
   const rules = html("a", { href: `#/rules/${game.name}`, "aria-label": `How to play ${game.title}` }, "How to play");
+  /** @type {(label: string, href: string) => HTMLElement} */
+  const link = (label, href) => html("a", { href, "aria-label": way(label).name }, label);
   const learn = game.has_lesson && linkButton("Learn to play", `#/learn/${game.name}`);
   if (learn) learn.ariaLabel = `Learn to play ${game.title}`;
   const element = html(
@@ -48,6 +50,12 @@ async function card(game) {
       learn,
       button("Quick pairing", () => openSetup(game, "pair"), way("Quick pairing")),
       button("Invite a friend", () => openSetup(game, "friend"), way("Invite a friend")),
+    ),
+    html(
+      "p",
+      "more-ways",
+      game.has_puzzles && link("Puzzles", `#/puzzles/${game.name}`),
+      link("Analysis board", `#/study/${game.name}`),
     ),
   );
   element.style.setProperty("--tint", colour);

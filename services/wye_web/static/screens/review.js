@@ -12,7 +12,7 @@ import { graph } from "../review/graph.js";
 import { lastMistake, mistakes } from "../review/mistakes.js";
 import { recordPanel } from "../review/record.js";
 import { ensurePlayer } from "../shell/guest.js";
-import { button, nothing, panel, redraw } from "../ui/controls.js";
+import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
 import { complain } from "../ui/toast.js";
 import { outcome } from "../ui/words.js";
 
@@ -67,6 +67,14 @@ function present(analysis, table, chart, list) {
   table.moves.judge(analysis.decisions);
 }
 
+/** The way to the analysis board, at the position that is shown. @param {Table} table */
+function explore(table) {
+  const { game, id } = table.view;
+  const link = linkButton("What if?", "", { kind: "quiet", icon: "fork" });
+  table.rested.listen(() => link.setAttribute("href", `#/study/${game}?match=${id}&ply=${table.shown.ply}`));
+  return link;
+}
+
 /** @param {import("../shell/router.js").Visit} visit */
 export async function open({ parts: [id = "", ply], signal, show }) {
   const [events] = await Promise.all([eventsAfter(id, 0, signal), loadSheet("styles/review.css")]);
@@ -83,7 +91,7 @@ export async function open({ parts: [id = "", ply], signal, show }) {
     html(
       "div",
       "match",
-      table.heading("Review of "),
+      table.heading("Review of ", explore(table)),
       table.seats.element,
       html("div", "notices", result, chart),
       table.stage,

@@ -22,6 +22,12 @@ export async function open({ parts: [name = games[0]?.name ?? ""], show }) {
     "page prose",
     tabs("Games", links),
     html("div", "title", gameIcon(name, 48), html("h1", {}, title), learn, play),
+    html(
+      "div",
+      "buttons",
+      game.has_puzzles && linkButton("Puzzles", `#/puzzles/${name}`, { icon: "tick" }),
+      linkButton("Analysis board", `#/study/${name}`, { icon: "chart" }),
+    ),
     html("section", "panel", html("h2", "unseen", "The rules"), await (await rulesOf(name)).rules()),
     panel("Options that a table may choose", html("dl", {}, options)),
   );

@@ -18,7 +18,11 @@ export function header() {
   const brand = html("span");
   const draw = () => {
     redraw(brand, named(club.club_name || "Wye"));
-    const screen = location.hash.split(/[/?]/)[1]?.replace("learn", "rules").replace(/ment$/, "ments") ?? "";
+    const screen =
+      location.hash
+        .split(/[/?]/)[1]
+        ?.replace(/learn|study|puzzles/, "rules")
+        .replace(/ment$/, "ments") ?? "";
     const link = (/** @type {string} */ name, /** @type {string} */ label, count = 0) =>
       html(
         "a",

@@ -22,6 +22,7 @@ const PATHS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   close: "M6 6l12 12M18 6L6 18",
   tick: "M5 13l5 5 9-11",
+  fork: "M7 4v16M7 15c0-5 10-2 10-8V4M14 7l3-3 3 3",
   dash: "M7 12h10",
 };
 

@@ -31,12 +31,13 @@ export function clockName(clock) {
   return `${seconds % 60 ? (seconds < 60 ? `${seconds}s` : timeLeft(seconds * 1000)) : seconds / 60}+${clock.increment ?? 0}`;
 }
 
-/** Such as "Blitz · 5+3 · Rated". @param {Terms & {imported?: boolean}} terms */
-export function termsLine({ game, options, clock, rated, imported }) {
+/** Such as "Blitz · 5+3 · Rated". @param {Terms & {imported?: boolean, from_position?: boolean}} terms */
+export function termsLine({ game, options, clock, rated, imported, from_position }) {
   const preset = presetOf(gameNamed(game), options);
   const rules = preset === "default" ? "" : preset ? presetName(preset) : "Own rules";
   const hosted = imported ? ["Imported"] : [clockName(clock), rated && preset ? "Rated" : "Casual"];
-  return [rules, options.players && `${options.players} players`, ...hosted].filter(Boolean).join(" · ");
+  const begun = from_position && "From a position";
+  return [begun, rules, options.players && `${options.players} players`, ...hosted].filter(Boolean).join(" · ");
 }
 
 /** @param {number} place */

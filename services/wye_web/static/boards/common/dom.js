@@ -82,6 +82,19 @@ export function arrow(kind, from, to, gap) {
   return svg("path", { class: `b-arrow ${kind}`, transform, d });
 }
 
+/**
+ * The engine's best actions: an arrow or a ring for each, with its label where it ends.
+ * @param {{label: string, from?: Point, to: Point}[]} marks Best first.
+ */
+export const adviceMarks = (marks) =>
+  marks
+    .map(({ label, from, to }, rank) => {
+      const below = marks.slice(0, rank).filter((other) => String(other.to) === String(to)).length;
+      const tag = place([to[0], to[1] + 26 * below], rect("b-tag", [-25, -12], 50, 24, 12), text("", [0, 0], label));
+      return svg("g", `b-advice b-rank-${rank}`, from ? arrow("", from, to, 16) : circle("", 27, to), tag);
+    })
+    .reverse();
+
 /** Marks a piece that may be taken, or is about to be. @param {Point} at */
 export const cross = (at) => place(at, circle("b-take", 11), path("b-cross", "M-4-4l8 8m0-8l-8 8"));
 
@@ -100,8 +113,8 @@ export function seenFrom(flipped, draw) {
   }
 }
 
-/** Whether a seat is on the near side of the board. @type {(seat: number, you: number | null) => boolean} */
-export const isNear = (seat, you) => (seat === (you ?? 0)) === facing > 0;
+/** Whether a seat is on the near side of the board. @type {(seat: number, side: number | null) => boolean} */
+export const isNear = (seat, side) => (seat === (side ?? 0)) === facing > 0;
 
 /**
  * Makes the children of `live` like those of `fresh`, keeping what it can so that focus and hover last.

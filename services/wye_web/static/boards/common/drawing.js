@@ -14,12 +14,14 @@
  * @property {View["options"]} options
  * @property {View["rules"]} rules
  * @property {number | null} you
+ * @property {number | null} side The seat on the near side.
  * @property {string[]} names
  * @property {Played[]} played The actions that led here.
  * @property {string[]} legal Empty unless the board takes input.
  * @property {string | null} picked
  * @property {string | null} aim The action under the pointer, or awaiting confirmation, or being sent.
  * @property {string | null} hint
+ * @property {{action: string, label: string}[]} advice The engine's best actions, best first.
  * @property {boolean} narrow Whether the board has only a phone's width.
  * @property {string | null} look The part of the drawing that the player has asked to see.
  */

@@ -70,7 +70,9 @@ export class Playback {
 
   /** Shows the latest frame at once. @param {B | null} before */
   jump(before = null) {
-    const moved = this.running || this.shown?.view.ply !== this.latest?.view.ply;
+    // On an analysis board, two variations reach one ply.
+    const forked = this.shown?.played.some(({ action }, at) => action !== (this.latest?.played[at]?.action ?? action));
+    const moved = this.running || this.shown?.view.ply !== this.latest?.view.ply || Boolean(forked);
     if (moved) {
       this.before = before;
       for (const animation of this.screen.root.getAnimations({ subtree: true })) animation.cancel();

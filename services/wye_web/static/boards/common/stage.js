@@ -27,6 +27,7 @@ class Stage {
   /** @type {string | null} */ #hint = null;
   /** @type {string | null} */ #unconfirmed = null;
   /** @type {string | null} */ #sending = null;
+  /** @type {Scene<B>["advice"]} */ #advice = [];
   #hintLabel = "";
   /** Why a try was refused, or an action forced. A new object outdates an answer that is on its way. */
   #reason = { words: "", forced: false };
@@ -86,6 +87,12 @@ class Stage {
     this.#paint(Boolean(action));
   }
 
+  /** @param {Scene<B>["advice"]} advice */
+  advise(advice) {
+    this.#advice = advice;
+    if (!this.#playback.running) this.#paint();
+  }
+
   /** @param {string} action */
   async explainForced(action) {
     if (!this.#shown) return;
@@ -128,6 +135,7 @@ class Stage {
 
   #forget() {
     this.#picked = this.#aim = this.#hint = this.#unconfirmed = this.#sending = this.#look = null;
+    this.#advice = [];
     if (!this.#reason.forced) this.#say();
   }
 
@@ -145,12 +153,14 @@ class Stage {
       options: view.options,
       rules: view.rules,
       you: view.you,
+      side: view.side ?? view.you,
       names: this.host.names(),
       played,
       legal,
       picked: this.#picked,
       aim: this.#sending ?? this.#unconfirmed ?? aimed,
       hint: this.#hint,
+      advice: this.#advice.filter(({ action }) => legal.includes(action)),
       narrow: this.root.clientWidth <= NARROW_PX,
       look: this.#look,
     };
@@ -271,6 +281,10 @@ class Stage {
       const action = control.getAttribute("data-action");
       if (action === scene.hint) control.classList.add("b-hinted");
       if (action === scene.aim) control.classList.add("b-aimed");
+    }
+    for (const { action, label } of scene.advice.toReversed()) {
+      const way = `button[data-action="${action}"], button[data-pick="${this.drawing.pickFor(action, scene.board)}"]`;
+      for (const control of fresh.querySelectorAll(way)) control.setAttribute("data-advice", label);
     }
     this.input.around(() => {
       morph(this.table, fresh);

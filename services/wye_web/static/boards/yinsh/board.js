@@ -1,6 +1,7 @@
 /** The YINSH board. */
 
 import {
+  adviceMarks,
   arrow,
   circle,
   classes,
@@ -163,10 +164,19 @@ function hintMark({ hint }) {
   return kind === "pass" ? [] : line(from, to).map((point) => circle("b-target b-hint", 28, at(point)));
 }
 
+/** @param {Scene} scene */
+const advised = ({ advice }) =>
+  adviceMarks(
+    advice.flatMap(({ action, label }) => {
+      const { kind, from, to } = read(action);
+      return kind === "pass" ? [] : { label, from: from && from !== to ? at(from) : undefined, to: at(to) };
+    }),
+  );
+
 /** The corners: rings won, rings yet to place, and the pool. @param {Scene} scene */
-function corners({ board, you }) {
+function corners({ board, side: nearSeat }) {
   const shelves = board.removed.map((won, seat) => {
-    const near = isNear(seat, you);
+    const near = isNear(seat, nearSeat);
     const unplaced = RINGS - won - (board.rings[seat]?.length ?? 0);
     const side = near ? 1 : -1;
     return [
@@ -209,6 +219,7 @@ function draw(scene) {
     corners(scene),
     preview(scene),
     hintMark(scene),
+    advised(scene),
   ];
   const label = `YINSH board, ${many(board.pool, "marker")} left. Arrow keys move, Enter chooses.`;
   return svg(

@@ -40,7 +40,7 @@ export function shelf(near, index) {
 }
 
 /** @param {Scene<Position>} scene @param {Played} event @returns {Generator<Beat<Position>>} */
-export function* beats({ board: before, you }, { action, seat = 0 }) {
+export function* beats({ board: before, side }, { action, seat = 0 }) {
   const board = structuredClone(before);
   const { kind, from, to } = read(action);
   const lift = (/** @type {string[][]} */ lists, /** @type {string[]} */ points) =>
@@ -85,7 +85,7 @@ export function* beats({ board: before, you }, { action, seat = 0 }) {
     const won = board.removed[seat] ?? 0;
     board.rings = lift(board.rings, [from]);
     board.removed[seat] = won + 1;
-    const route = [at(from), shelf(isNear(seat, you), won)];
+    const route = [at(from), shelf(isNear(seat, side), won)];
     yield { board, move: (motion) => motion.travel(`won ${seat} ${won}`, route, 560, 1.4) };
   } else {
     yield { board, hold: 600 };

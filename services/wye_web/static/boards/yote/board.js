@@ -1,6 +1,20 @@
 /** The Yoté board. */
 
-import { arrow, circle, cross, emblem, isNear, many, place, range, rect, scaled, svg, text } from "../common/dom.js";
+import {
+  adviceMarks,
+  arrow,
+  circle,
+  cross,
+  emblem,
+  isNear,
+  many,
+  place,
+  range,
+  rect,
+  scaled,
+  svg,
+  text,
+} from "../common/dom.js";
 import { lastTurn } from "../common/history.js";
 import { spot } from "../common/input.js";
 import { mountDrawing } from "../common/stage.js";
@@ -129,9 +143,18 @@ function hintMark({ hint }) {
 }
 
 /** @param {Scene} scene */
-const troughs = ({ board, you }) =>
+const advised = ({ advice }) =>
+  adviceMarks(
+    advice.flatMap(({ action, label }) => {
+      const { from, to } = read(action);
+      return to ? { label, from: from ? at(from) : undefined, to: at(to) } : [];
+    }),
+  );
+
+/** @param {Scene} scene */
+const troughs = ({ board, side }) =>
   board.hands.map((count, seat) => {
-    const near = isNear(seat, you);
+    const near = isNear(seat, side);
     const y = inHand(near, 0)[1];
     return [
       rect("yote-lip", [-286, y - 24], 420, 52, 26),
@@ -168,6 +191,7 @@ function draw(scene) {
     pieces(scene),
     preview(scene, usable),
     hintMark(scene),
+    advised(scene),
   ];
   const label = `Yoté board. In hand: ${board.hands[0]} black, ${board.hands[1]} white. Arrow keys move, Enter chooses.`;
   return svg(

@@ -65,20 +65,20 @@ export function attempt({ board, picked, played, you }, pit) {
 export const inHand = (near, index) => [index * 33 - 258, near ? 300 : -288];
 
 /** @param {Scene<Position>} scene @param {Played} event @returns {Generator<Beat<Position>>} */
-export function* beats({ board: before, you }, { action, seat = 0 }) {
+export function* beats({ board: before, side }, { action, seat = 0 }) {
   const { kind, from, to, taken } = read(action);
   const cells = PITS.map((pit, index) => {
     if (pit === from || pit === taken) return ".";
     return pit === to ? "BW"[seat] : before.rows.join("")[index];
   }).join("");
-  const hands = before.hands.map((count, side) => count - Number(kind === "drop" && side === seat));
+  const hands = before.hands.map((count, each) => count - Number(kind === "drop" && each === seat));
   yield {
     board: { ...before, rows: cells.match(/.{6}/g) ?? [], hands },
     hold: kind === "pass" ? 600 : 0,
     move(motion) {
       if (taken) motion.vanish(`old ${taken}`, from ? 200 : 0);
       if (from) motion.travel(to, [at(from), at(to)], kind === "step" ? 260 : 400, kind === "step" ? 1.1 : 1.5);
-      if (kind === "drop") motion.travel(to, [inHand(isNear(seat, you), hands[seat] ?? 0), at(to)], 380, 1.2);
+      if (kind === "drop") motion.travel(to, [inHand(isNear(seat, side), hands[seat] ?? 0), at(to)], 380, 1.2);
     },
   };
 }

@@ -10,13 +10,23 @@ function spent(action) {
   return waiver === "free" ? ["nocamels", "nogold"] : [waiver];
 }
 
+/** @type {import("../contract.js").ChanceModule["diceOf"]} */
+export const diceOf = (roll) =>
+  roll
+    .split(":")
+    .slice(1)
+    .map((faces, colour) => ({ name: colour ? "Yellow" : "White", faces: [...faces].map(Number) }));
+
+/** @type {import("../contract.js").ChanceModule["rollOf"]} */
+export const rollOf = (colours) => ["roll", ...colours.map((faces) => faces.toSorted().join(""))].join(":");
+
 /** @type {import("../contract.js").ChanceModule["dealer"]} */
-export function dealer(options) {
+export function dealer(options, start) {
   const white = options.players === 2 ? 8 : 9;
-  const deck = CARDS.flatMap((card) => [card, card]);
   /** @type {string[]} */
-  const discard = [];
-  let yellow = 0;
+  const discard = [...(start?.discard ?? [])];
+  const deck = CARDS.flatMap((card) => [card, card].slice(discard.filter((each) => each === card).length));
+  let yellow = start?.pending.yellow ?? 0;
   return {
     see(action) {
       if (action.startsWith("yellow:")) yellow = Number(action.slice("yellow:".length));
@@ -31,9 +41,9 @@ export function dealer(options) {
       for (const count of [white, yellow].filter(Boolean)) {
         const faces = [];
         while (faces.length < count) faces.push((await randrange(6)) + 1);
-        colours.push(faces.sort().join(""));
+        colours.push(faces);
       }
-      return ["roll", ...colours].join(":");
+      return rollOf(colours);
     },
   };
 }

@@ -1,6 +1,6 @@
 /** The city: souks, shops, the road and the supervisor. */
 
-import { capital, circle, classes, path, place, rect, scaled, svg, text } from "../common/dom.js";
+import { adviceMarks, capital, circle, classes, path, place, rect, scaled, svg, text } from "../common/dom.js";
 import { spot } from "../common/input.js";
 import { cube, pictogram, SEATS } from "./art.js";
 import {
@@ -214,6 +214,12 @@ function summary({ board, names }) {
   return `The city. The supervisor is on ${board.supervisor}. ${held.join(" ") || "Every shop is empty."}`;
 }
 
+/** @param {string} action @returns {import("../common/dom.js").Point} */
+function middle(action) {
+  const { x = 0, y = 0, width = 0, height = 0 } = outline(sure(target(action)));
+  return [x + width / 2, y + height / 2];
+}
+
 /** @param {Scene} scene */
 export function city(scene) {
   const { board, legal, picked, aim, hint } = scene;
@@ -237,6 +243,7 @@ export function city(scene) {
     [supervisor(board.supervisor)],
     here.map((action) => action.startsWith("to:") && priceTag(board, action.slice(3))),
     [hinted && frame("b-target b-hint", hinted)],
+    adviceMarks(scene.advice.flatMap(({ action, label }) => (target(action) ? { label, to: middle(action) } : []))),
   ];
   const spots = here.map((action) => {
     const name = sure(target(action));
