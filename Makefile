@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile --ignore tests/e2e/test_schema.py
-KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd)
+KERNELS := $(wildcard setup.py shared/wye/ai/*/kernel*.py shared/wye/ai/*/*.pxd shared/wye/envs/kernel*.py shared/wye/envs/*.pxd)
 
 .PHONY: run test test-all test-package lint chaos bench lock
 

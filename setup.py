@@ -1,4 +1,4 @@
-"""Compiles the search kernels. Everything else about the package is in pyproject.toml."""
+"""Compiles the kernels. Everything else about the package is in pyproject.toml."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ kernels = cythonize(
             [source.as_posix()],
             extra_compile_args=FLAGS,
         )
-        for source in sorted(LIBRARY.glob("wye/ai/*/kernel*.py"))
+        for source in sorted(LIBRARY.glob("wye/**/kernel*.py"))
     ],
     build_dir="build/cython",
     include_path=[str(LIBRARY)],

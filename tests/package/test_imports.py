@@ -43,7 +43,7 @@ def test_the_rest_of_the_library_loads_no_server(module):
             "BrokenHistory Client ClientError Refused Ticket Tournament Unreachable View"
             " run_bot sample_state",
         ),
-        ("wye.envs", "env"),
+        ("wye.envs", "Batch Step env"),
     ],
 )
 def test_a_name_is_made_public_on_purpose(module, names):

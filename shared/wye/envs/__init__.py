@@ -1,6 +1,7 @@
-"""A PettingZoo environment for each game. docs/bots.md describes them."""
+"""A PettingZoo environment and a batched one for each game. docs/bots.md describes them."""
 
 try:
+    from wye.envs.batched import Batch, Step
     from wye.envs.environment import env
 except ModuleNotFoundError as missing:
     if missing.name not in ("gymnasium", "numpy", "pettingzoo"):
@@ -9,4 +10,4 @@ except ModuleNotFoundError as missing:
         "wye.envs needs PettingZoo. In Wye's folder, run: pip install '.[pettingzoo]'", name=missing.name
     ) from None
 
-__all__ = ["env"]
+__all__ = ["Batch", "Step", "env"]

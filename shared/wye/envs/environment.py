@@ -46,7 +46,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.metadata = {"name": f"{game.name}_v0", "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self._start, self._rng = game.new(options), random.Random()
-        encoding = _encoding(game)
+        encoding = encoding_of(game)
         self._observe = encoding.observe
         self.actions = tuple(encoding.ACTIONS)
         """The game's notation for each action's number."""
@@ -129,7 +129,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
 
-def _encoding(game: games.Game) -> Encoding:
+def encoding_of(game: games.Game) -> Encoding:
     name = f"{games.__name__}.{game.name}.encoding"
     if importlib.util.find_spec(name) is None:
         raise games.UnknownGame(f"{game.title} has no environment, since there is no module {name}")

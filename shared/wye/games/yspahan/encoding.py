@@ -11,8 +11,8 @@ from wye.games.yspahan.table import CARD_STEPS
 
 MAX_GOODS = 100
 """The rules bound neither a purse nor a swap. Larger swaps are left out, and larger purses look the same."""
-_MAX_POINTS = 250
-_MAX_CUBES = 16
+MAX_POINTS = 250
+MAX_CUBES = 16
 _CARAVAN_ROWS = len(printed.LOADING_POINTS)
 _COPIES = len(printed.DECK) // len(printed.CARDS)
 
@@ -60,7 +60,7 @@ def _tower(board: Board) -> Iterator[float]:
 def _goods(board: Board, seats: Sequence[int]) -> Iterator[float]:
     for goods in (board["seats"][seat] for seat in seats):
         yield from (share(goods["gold"], MAX_GOODS), share(goods["camels"], MAX_GOODS))
-        yield from (share(goods["points"], _MAX_POINTS), share(goods["cards"], len(printed.DECK)))
+        yield from (share(goods["points"], MAX_POINTS), share(goods["cards"], len(printed.DECK)))
         yield from many_hot(goods["buildings"], printed.BUILDINGS)
     for pile in ("hand", "discard"):
         yield from (share(board[pile].count(card), _COPIES) for card in printed.CARDS)
@@ -80,7 +80,7 @@ def _turn(board: Board, seats: Sequence[int]) -> Iterator[float]:
 def _pending(board: Board) -> Iterator[float]:
     pending = board["pending"]
     visits = pending.get("visits", [])
-    yield from (share(pending.get("left", 0), _MAX_CUBES), share(pending.get("face", 0), 6))
+    yield from (share(pending.get("left", 0), MAX_CUBES), share(pending.get("face", 0), 6))
     yield from one_hot(pending.get("area"), printed.NEIGHBOURHOODS)
     yield from one_hot(pending.get("paying"), (*printed.SALES, "swap"))
     yield from one_hot(pending.get("resume"), CARD_STEPS)
