@@ -40,7 +40,7 @@ def test_the_rest_of_the_library_loads_no_server(module):
     [
         (
             "wye.client",
-            "BrokenHistory Client ClientError Refused Ticket Tournament Unreachable View"
+            "BrokenHistory Client ClientError InvitationFilter Refused Ticket Tournament Unreachable View"
             " run_bot sample_state",
         ),
         ("wye.envs", "Batch Step env"),

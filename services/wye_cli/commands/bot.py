@@ -81,7 +81,27 @@ def _tournament(_: click.Context, __: click.Parameter, text: str | None) -> str 
     help="Accept invitations only to this game, and those of the queues. May be repeated.",
 )
 @click.option(
-    "--at-once", type=click.IntRange(1, 1000), default=8, show_default=True, help="Matches in play."
+    "--min-clock",
+    callback=_clock,
+    default="10",
+    show_default=True,
+    metavar="300+3|3d",
+    help="Decline invitations whose clock gives less time over 30 turns.",
+)
+@click.option(
+    "--max-clock", callback=_clock, metavar="300+3|3d", help="Decline those with more time, or no clock."
+)
+@click.option(
+    "--only",
+    type=click.Choice(["rated", "casual"], case_sensitive=False),
+    help="Decline the other kind of invitation.",
+)
+@click.option(
+    "--at-once",
+    type=click.IntRange(1, 1000),
+    default=8,
+    show_default=True,
+    help="Matches in play, not counting idle ones.",
 )
 @click.option("--matches", type=click.IntRange(1), help="Stop after this many.")
 @click.option(
@@ -111,6 +131,9 @@ def command(
     rated: bool,
     ai_after: int | None,
     games: Sequence[str],
+    min_clock: dict[str, int],
+    max_clock: dict[str, int] | None,
+    only: str | None,
     at_once: int,
     matches: int | None,
     threads: int,
@@ -130,9 +153,10 @@ def command(
       wye bot greedy.py --name Rook --tournament kq3vj7m2xw5tp4ad
     """
     from wye.ai.outside import EngineError
-    from wye.client import Client, ClientError, run_bot
+    from wye.client import Client, ClientError, InvitationFilter, run_bot
     from wye.client.engines import EngineBot
-    from wye_cli.functions import load
+    from wye.client.functions import load
+    from wye.client.invitations import match_seconds
 
     if (function is None) == (engine is None):
         raise click.UsageError("Give either a Python file or module, or --engine.")
@@ -140,6 +164,8 @@ def command(
         raise click.UsageError("--clock, --rated and --ai-after are for a --queue.")
     if tournament and (queues or matches):
         raise click.UsageError("A --tournament decides the matches, so leave out --queue and --matches.")
+    if match_seconds(min_clock) > match_seconds(max_clock):
+        raise click.UsageError("--max-clock gives less time than --min-clock, so no invitation would do.")
     if math.isnan(seconds):
         raise click.UsageError("--seconds takes a number.")
     if level and engine is None:
@@ -159,11 +185,19 @@ def command(
         try:
             wanted = _hosted(client, {*map(str.lower, games), *(terms["game"] for terms in queues)})
             _identify(client, name, club_code, rated)
+            if only == "rated" and client.get_me().guest:
+                raise click.UsageError("A guest is never rated, so --only rated needs an account.")
+            accept = InvitationFilter(
+                games=wanted if games or not tournament else (),
+                rated=None if only is None else only == "rated",
+                min_seconds=match_seconds(min_clock),
+                max_seconds=match_seconds(max_clock),
+            )
             run_bot(
                 client,
                 choose,
                 queue=[{**terms, "clock": clock, "rated": rated, "ai_after": ai_after} for terms in queues],
-                accept=lambda view: view.game in wanted and bool(games or not tournament),
+                accept=accept,
                 at_once=at_once,
                 matches=matches,
                 threads=threads,

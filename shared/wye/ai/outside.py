@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import queue
 import shlex
 import subprocess
@@ -25,6 +26,14 @@ class EngineError(RuntimeError):
     """An outside program did not start, stopped, ran out of time or gave a bad answer."""
 
 
+class EngineStopped(EngineError):
+    pass
+
+
+class EngineTimeout(EngineError):
+    pass
+
+
 class OutsideEngine:
     """A program that is shown one seat's view and answers with an action. It is also a `Search`.
 
@@ -32,11 +41,11 @@ class OutsideEngine:
     Use it in a `with` block, from one thread at a time.
     """
 
-    def __init__(self, command: str | Sequence[str], patience: float = PATIENCE) -> None:
+    def __init__(self, command: str | Sequence[str], patience: float = PATIENCE, name: str = "") -> None:
         self.command = shlex.split(command) if isinstance(command, str) else list(command)
         if not self.command:
             raise ValueError("the engine's command is empty")
-        self.patience = patience
+        self.patience, self.name = patience, name or self.command[0]
         self._program: _Program | None = None
         self._game: list[str] = []
         self._accepts_rules = False
@@ -76,8 +85,12 @@ class OutsideEngine:
         seconds: float | None = None,
         seed: int | None = None,
         rules: int = 1,
+        timeout: float = math.inf,
     ) -> Advice:
-        """One of `legal_actions`, from the fields of a match view. Raises `EngineError`."""
+        """One of `legal_actions`, from the fields of a match view.
+
+        Raises `EngineError`, as it does after `timeout` seconds, or `patience` beyond `seconds`.
+        """
         limits = {"seat": seat, "level": level, "seconds": seconds, "seed": seed}
         go = " ".join(["go", *(f"{word} {value}" for word, value in limits.items() if value is not None)])
         try:
@@ -89,9 +102,9 @@ class OutsideEngine:
                 program.send(*lines)
                 self._game = lines
             program.send(f"position view {json.dumps(board)}", " ".join(["legal", *legal_actions]), go)
-            action, info = program.wait_for("bestaction", self.patience + (seconds or 0))
+            action, info = program.wait_for("bestaction", min(timeout, self.patience + (seconds or 0)))
             if action not in legal_actions:
-                raise EngineError(f"{self.command[0]} chose {action!r:.40}, which is not a legal action")
+                raise EngineError(f"{self.name} chose {action!r:.40}, which is not a legal action")
         except BaseException:
             self.close()  # or a late answer would be taken for the next question's
             raise
@@ -106,10 +119,10 @@ class OutsideEngine:
 
     def _running(self) -> "_Program":
         if self._program is None:
-            self._program, self._game = _Program(self.command), []
+            self._program, self._game = _Program(self.command, self.name), []
             try:
                 self._program.send("wye")
-                _, greeting = self._program.wait_for("wyeok", self.patience)
+                _, greeting = self._program.wait_for("wyeok", max(self.patience, PATIENCE))
                 self._accepts_rules = "rules" in greeting.get("accepts", "").split()
             except BaseException:
                 self.close()
@@ -125,8 +138,8 @@ class OutsideEngine:
 class _Program:
     """A child process. Threads do its reading and writing, so that a stuck one cannot block the caller."""
 
-    def __init__(self, command: list[str]) -> None:
-        self.name = command[0]
+    def __init__(self, command: list[str], name: str) -> None:
+        self.name = name
         try:
             self.process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
@@ -152,17 +165,19 @@ class _Program:
             except queue.Empty:
                 break
             if not line:
-                raise EngineError(f"{self.name} stopped before it said {wanted}")
+                raise EngineStopped(f"{self.name} stopped before it said {wanted}")
             word, *rest = line.lstrip("\ufeff").lower().split() or [""]
             if word == wanted:
                 return (rest[0] if rest else ""), info
             if word == "error":
-                raise EngineError(f"{self.name} reports: {line.strip():.200}")
+                raise EngineError(f"{self.name} reports: {' '.join(line.split()[1:]):.300}")
             if word == "info":
                 info.update(zip(rest[::2], rest[1::2], strict=False))
             if word == "id" and rest:
                 info[rest[0]] = " ".join(rest[1:])
-        raise EngineError(f"{self.name} did not say {wanted} within {seconds:g} s; does it flush its output?")
+        raise EngineTimeout(
+            f"{self.name} did not say {wanted} within {seconds:g} s; does it flush its output?"
+        )
 
     def end(self) -> None:
         self.send("quit")

@@ -2,6 +2,7 @@
 
 from wye.client.client import Client
 from wye.client.errors import BrokenHistory, ClientError, Refused, Unreachable
+from wye.client.invitations import InvitationFilter
 from wye.client.replies import Ticket, Tournament, View
 from wye.client.runner import run_bot
 from wye.client.sampling import sample_state
@@ -10,6 +11,7 @@ __all__ = [
     "BrokenHistory",
     "Client",
     "ClientError",
+    "InvitationFilter",
     "Refused",
     "Ticket",
     "Tournament",

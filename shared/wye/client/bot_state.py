@@ -10,9 +10,12 @@ from cachetools import LRUCache
 from wye.client.client import Client
 from wye.client.errors import BrokenHistory, Refused, Unreachable
 from wye.client.replies import Ticket, View
+from wye.client.server_clock import ServerClock
 
 REST_SECONDS = 1.0
 """After a fault, so that one that lasts does not make a thread spin."""
+IDLE = 60_000
+"""Milliseconds for which others must keep a match waiting before it no longer takes up room."""
 _REMEMBERED_ENDS = 10_000
 
 log = logging.getLogger("wye.bot")
@@ -24,12 +27,13 @@ def has_ended(view: View) -> bool:
 
 
 class BotState:
-    def __init__(self, player: str) -> None:
-        self.player = player
+    def __init__(self, player: str, clock: ServerClock) -> None:
+        self.player, self.clock = player, clock
         self.lobby_news = threading.Event()
         """Set by whatever may change the tickets or invitations that the bot should take."""
         self._lock = threading.Lock()
         self._views: dict[str, View] = {}
+        self._moved_at: dict[str, int] = {}
         self._gone: LRUCache[str, None] = LRUCache(_REMEMBERED_ENDS)
         self._news: list[View] = []
         self._finished = 0
@@ -70,6 +74,11 @@ class BotState:
         with self._lock:
             return self._views.get(match)
 
+    def is_idle(self, view: View) -> bool:
+        """Return whether a match has long waited for somebody else. Offers and the like do not count."""
+        now = self.clock.now()
+        return not view.legal_actions and now - self._moved_at.get(view.id, now) > IDLE
+
     def tally(self) -> tuple[list[View], int]:
         """Return `views`, and how many matches have been played out."""
         with self._lock:
@@ -89,7 +98,7 @@ class BotState:
                 raise
             log.error("The server no longer has match %s, whose head was %s.", view.id, view.head)
             with self._lock:
-                self._views.pop(view.id, None)
+                self._forget(view)
             self.lobby_news.set()
 
     def wait(self, seconds: float) -> None:
@@ -128,20 +137,27 @@ class BotState:
                 log.warning("%s Trying again.", fault)
             self._closed.wait(REST_SECONDS)
 
+    def _forget(self, view: View) -> None:
+        self._views.pop(view.id, None)
+        self._moved_at.pop(view.id, None)
+
     def _note_view(self, view: View, instead_of: View | None) -> None:
         with self._lock:
+            self.clock.catch_up(view.updated_at)
             before = self._views.get(view.id)
             late = before and before is not instead_of and before.version > view.version
             if late or view.id in self._gone:
                 return
             if has_ended(view):
                 self._gone[view.id] = None
-                self._views.pop(view.id, None)
+                self._forget(view)
                 if view.you is not None:
                     self._news.append(view)
                     self._finished += view.status != "aborted"
             else:
                 self._views[view.id] = view
+                if not before or (before.status, before.ply) != (view.status, view.ply):
+                    self._moved_at[view.id] = view.updated_at
                 if view.status == "playing" and not (before and before.status == "playing"):
                     self._news.append(view)
             if view.id in self._gone or not before or "waiting" in (before.status, view.status):

@@ -1,5 +1,6 @@
 """A program that speaks the engine protocol, as a bot's function."""
 
+import math
 import queue
 from collections.abc import Sequence
 from typing import Self
@@ -10,6 +11,8 @@ from wye.client.turns import BotFault
 
 CLOCK_SHARE = 1 / 30
 """The most of its remaining time that an engine is given for one action."""
+_LEAST_TIMEOUT = 1
+"""Seconds. To start an engine again after less would cost more time than it saves."""
 
 
 class EngineBot:
@@ -32,13 +35,19 @@ class EngineBot:
 
     def __call__(self, view: View) -> str:
         assert view.you is not None
-        seconds = self._seconds
-        if view.clocks:
-            seconds = min(seconds, round(view.clocks.remaining[view.you] / 1000 * CLOCK_SHARE, 3))
+        seconds, timeout = self._seconds, math.inf
+        if (clocks := view.clocks) and clocks.deadline:
+            # The deadline of a first move comes long before the clock runs out.
+            left = (clocks.deadline - clocks.at) / 1000
+            seconds = min(seconds, round(min(clocks.remaining[view.you] / 1000 * CLOCK_SHARE, left / 4), 3))
+            timeout = max(left / 2, _LEAST_TIMEOUT)
         engine = self._idle.get()
         try:
             position = (view.game, view.options, view.you, view.board, view.legal_actions)
-            return engine.ask(*position, level=self._level, seconds=seconds, rules=view.rules).action
+            advice = engine.ask(
+                *position, level=self._level, seconds=seconds, rules=view.rules, timeout=timeout
+            )
+            return advice.action
         except EngineError as fault:
             raise BotFault(str(fault)) from None
         finally:

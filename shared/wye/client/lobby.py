@@ -1,10 +1,12 @@
 """Finds a bot new matches while it has room: invitations first, then its queues."""
 
 import logging
+import math
 import random
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +17,10 @@ from wye.client.errors import Refused
 from wye.client.replies import Ticket, View
 
 _MAX_REST = 20
-"""Seconds. Reading the tickets this often keeps them alive, whatever becomes of the stream."""
+"""Seconds. Reading the tickets this often keeps them alive, whatever becomes of the stream.
+
+It is also how soon the room that an idle match leaves is noticed.
+"""
 _LEAVING_SECONDS = 3
 
 log = logging.getLogger("wye.bot")
@@ -27,7 +32,7 @@ class Lobby:
         client: Client,
         state: BotState,
         queue: Sequence[Mapping[str, Any]],
-        accept: Callable[[View], bool] | None,
+        accept: Callable[[View], bool],
         at_once: int,
         matches: float,
     ) -> None:
@@ -81,21 +86,41 @@ class Lobby:
                 done = True
         self._visiting = False
 
-    def _room(self) -> float:
+    def _room(self, inviter: str | None = None) -> float:
+        """Return how many more matches may be taken from an inviter, or else from the queues.
+
+        One player may fill every place, but keeps others out of only half of them.
+        """
         views, finished = self._state.tally()
         seated = [view for view in views if view.you is not None]
-        # A table that never fills must not shut others out, so it counts only towards the total.
-        playing = sum(view.status == "playing" for view in seated)
-        return min(self._at_once - playing, self._matches - finished - len(seated))
+        # A table that never fills or a match that stands still must shut nobody out but its own creator.
+        active = Counter(
+            view.creator for view in seated if view.status == "playing" and not self._state.is_idle(view)
+        )
+        share = math.ceil(self._at_once / 2)
+        taken = active.pop(None, 0) + active.pop(self._state.player, 0)
+        taken += sum(min(count, share) for creator, count in active.items() if creator != inviter)
+        if inviter:
+            taken += sum(view.creator == inviter for view in seated)
+        return min(self._at_once - taken, self._matches - finished - len(seated))
+
+    def _invitations(self) -> Iterator[View]:
+        """Yield the open invitations, with each player's first match before anybody's second."""
+        views, me = self._state.views(), self._state.player
+        held = Counter(view.creator for view in views if view.you is not None)
+        ranked = []
+        for view in views:
+            if view.you is None and any(seat.player == me for seat in view.seats):
+                ranked.append((held[view.creator], view))
+                held[view.creator] += 1
+        return (view for _, view in sorted(ranked, key=lambda pair: pair[0]))
 
     def _answer_invitations(self) -> None:
-        for view in self._state.views():
-            if view.you is not None or not any(seat.player == self._state.player for seat in view.seats):
-                continue
-            wanted = self._accept is None or self._accept(view)
-            if wanted and self._room() == 1:
+        for view in self._invitations():
+            wanted = self._accept(view)
+            if wanted and self._room(view.creator) == 1 == self._room():
                 self._cancel_tickets()  # A pairing could take the same place.
-            if wanted and self._room() < 1:
+            if wanted and self._room(view.creator) < 1:
                 continue
             try:
                 self._state.note(self._client.join(view) if wanted else self._client.leave(view))

@@ -9,8 +9,10 @@ from typing import Any
 from wye.client.bot_state import BotState, has_ended
 from wye.client.client import Client
 from wye.client.entry import Entry
+from wye.client.invitations import InvitationFilter
 from wye.client.lobby import Lobby
 from wye.client.replies import View
+from wye.client.server_clock import ServerClock
 from wye.client.turns import Turns
 
 _LOOK_SECONDS = 0.2
@@ -35,10 +37,11 @@ def run_bot(
     """Play every match of the client's player with `choose`, through any outage.
 
     - `queue` holds the arguments of `Client.create_ticket` for each queue to wait in.
-    - `accept` says whether to take up an invitation. Without it, all are.
+    - `accept` says whether to take up an invitation. Without it, `InvitationFilter()` does.
     - `on_end` gets the last view of each match.
-    - No new match is taken while `at_once` are in play.
-    - `threads` is how many calls of `choose` may run at the same time.
+    - No new match is taken while `at_once` are in play. Idle ones do not count, and one player's
+      invitations count against others for half of that number at most.
+    - `threads` is how many calls of `choose` may run at the same time. The earliest deadline goes first.
     - `tournament` is the id of one to join. Its matches are played whatever `at_once` says.
 
     It returns once `matches` are finished, its part in the `tournament` is over, or `stop` is set. It raises
@@ -54,11 +57,11 @@ def run_bot(
     me = client.get_me()
     if not me.bot:
         log.warning("%s is not marked as a bot, so people cannot choose to avoid it.", me.name)
-    state = BotState(me.id)
-    turns = Turns(client, state, choose, threads)
-    lobby = Lobby(client, state, queue, accept, at_once, matches or math.inf)
+    state = BotState(me.id, ServerClock(client.get_server().time))
+    lobby = Lobby(client, state, queue, accept or InvitationFilter(), at_once, matches or math.inf)
     entry = Entry(client, state, tournament) if tournament else None
     try:
+        turns = Turns(client, state, choose, threads)
         lobby.take_stock()
         log.info("Playing at %s as %s, whose id is %s.", client.url, me.name, me.id)
         state.start(lambda: _listen(client, state))

@@ -1,4 +1,4 @@
-"""Finds the Python function that a command is told to run."""
+"""Finds the Python function that a bot is given as."""
 
 import importlib
 import inspect
@@ -10,29 +10,30 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import click
-
 USUAL_NAME = "choose"
 
 
 def load(target: str) -> Callable[[Any], Any]:
-    """Load a function of one argument from `FILE.py` or `MODULE`, with `:NAME` if it is not the usual one."""
+    """Load a function of one argument from `FILE.py` or `MODULE`, with `:NAME` if it is not the usual one.
+
+    Raises `ValueError` with the cause.
+    """
     source, _, name = target.partition(":")
     name = name or USUAL_NAME
     is_file = source.endswith(".py") or not all(map(str.isidentifier, source.split(".")))
     if is_file and not (source.endswith(".py") and Path(source).is_file()):
-        raise click.ClickException(f"There is no Python file {source!r}. A program goes after --engine.")
+        raise ValueError(f"There is no Python file {source!r}. A program goes after --engine")
     # As under `python FILE` and `python -m`, it can import what lies beside it.
     sys.path.insert(0, str(Path(source).resolve().parent if is_file else Path.cwd()))
     try:
         module = _run(Path(source)) if is_file else importlib.import_module(source)
     except (Exception, SystemExit) as fault:
-        raise click.ClickException(f"{source} cannot be loaded: {_cause(fault)}") from None
+        raise ValueError(f"{source} cannot be loaded: {_cause(fault)}") from None
     function: Callable[[Any], Any] | None = getattr(module, name, None)
     if not callable(function):
-        raise click.ClickException(f"{source} has no function `{name}`. Name yours as {source}:NAME.")
+        raise ValueError(f"{source} has no function `{name}`. Name yours as {source}:NAME")
     if inspect.iscoroutinefunction(function) or not _takes_one_argument(function):
-        raise click.ClickException(f"`{name}` must be a plain function of one argument, the view.")
+        raise ValueError(f"`{name}` must be a plain function of one argument, the view")
     return function
 
 
@@ -48,7 +49,7 @@ def _run(file: Path) -> ModuleType:
 def _cause(fault: BaseException) -> str:
     frames = traceback.extract_tb(fault.__traceback__)
     places = [f" ({Path(one.filename).name}, line {one.lineno})" for one in frames if one.name == "<module>"]
-    return f"{type(fault).__name__}: {' '.join(str(fault).split())}{places[0] if places else ''}."
+    return f"{type(fault).__name__}: {' '.join(str(fault).split())}{places[0] if places else ''}"
 
 
 def _takes_one_argument(function: Callable[..., Any]) -> bool:
