@@ -22,6 +22,12 @@ SLOW = (
     "tests/operations/test_repair.py::test_the_commands_keep",
     "tests/e2e/test_schema.py",
     "tests/client/test_restart.py",
+    "tests/client/test_bot_command.py",
+    "tests/client/test_batch.py::test_the_uncompiled",
+    "tests/client/test_batch.py::test_a_hoarder",
+    "tests/client/test_batch.py::test_the_caravan",
+    "tests/client/test_sharing.py::test_a_silent_engine",
+    "tests/ai/test_round_robin.py::test_a_bot_that_fails",
     "tests/e2e/test_operating.py::test_a_club_is_rebuilt",
     "tests/e2e/test_up.py::test_an_outage_longer",
 )

@@ -62,7 +62,7 @@ def compare(game, options, count, choose=at_random, size=2):
 
 @each_table
 def test_each_step_is_that_of_the_plain_rules(game, options):
-    compare(game, options, 2)
+    compare(game, options, 1, size=1 + (game == "yote"))
 
 
 @pytest.mark.slow

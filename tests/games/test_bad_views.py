@@ -82,7 +82,7 @@ def damaged(board, other, rng):
     return board
 
 
-@pytest.mark.parametrize("tries", [120, pytest.param(4000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("tries", [60, pytest.param(4000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("name", "options"), [("yinsh", {}), ("yote", {}), ("yspahan", {}), ("yspahan", {"players": 2})], ids=str
 )

@@ -67,7 +67,9 @@ rule add-time x --why y                       | --seat
 rule void x --why y --data {data}             | no match
 arena chess 1 2                               | no game 'chess'
 arena yote 9 1                                | 1 to 8
-arena yote 1 2 3                              | seats 2
+arena yote 1 2 --seats 3                      | seats 2
+arena yote missing.py 1                       | no Python file
+arena yote needy.py 1                         | no_such_module.*needy.py, line 2
 arena yote 1 2 -o multi_jump=3                | true or false
 arena yote 1 1 --results junk                 | line 1
 arena yote exec=./missing 1 -n 2 -j 1         | cannot start
@@ -96,6 +98,8 @@ bot fine.py --queue yote --clock fast         | 300\\+3
 bot fine.py --queue yote --clock 99d          | days
 bot fine.py --queue yote --rated              | guest
 bot fine.py --rated                           | --queue
+bot fine.py --only rated                      | guest
+bot fine.py --min-clock 1d --max-clock 600    | less time
 bot fine.py --name Rook                       | WYE_PASSWORD
 WYE_PASSWORD=short bot fine.py --name Rook    | password
 WYE_TOKEN=wrong bot fine.py                   | token is unknown

@@ -1,8 +1,10 @@
-"""`wye arena`: AI against AI."""
+"""`wye arena`: AI levels, bots and engines against each other."""
 
 import math
 import os
-from collections.abc import Sequence
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +14,9 @@ import click
 from wye.core.options import parse_options
 
 if TYPE_CHECKING:
-    from wye.ai.arena import Contest, Result
+    from wye.ai.arena import Standing
     from wye.ai.entrants import Entrant
+    from wye.ai.round_robin import RoundRobin
     from wye.games import Game
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -29,7 +32,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
     type=click.IntRange(1, 10**7),
     default=100,
     show_default=True,
-    help="Games in all.",
+    help="Games at each table.",
 )
 @click.option("--seats", type=int, help="Table size; the last player fills the spare seats.")
 @click.option("--preset", help="A preset of the game, such as classic.")
@@ -50,6 +53,14 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
     help="Append each game to this file, and skip those that it already holds.",
 )
 @click.option("--minutes", type=click.FloatRange(0), default=math.inf, help="Start no game after this long.")
+@click.option(
+    "--patience",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a bot or an engine may be silent beyond its time before it forfeits.",
+)
 def command(
     game: str,
     players: Sequence[str],
@@ -63,8 +74,11 @@ def command(
     jobs: int,
     results: Path | None,
     minutes: float,
+    patience: float,
 ) -> None:
-    """Play AI levels, baselines or outside engines against each other.
+    """Play AI levels, baselines, bots or outside engines against each other.
+
+    More players than seats play a round robin, with a table for each group that they can form.
 
     \b
     A player is one of these, with @SECONDS to cap its time:
@@ -72,40 +86,54 @@ def command(
       random              any legal action
       montecarlo:4        the generic player, at a level
       NAME                one of the game's own baselines
+      FILE.py[:NAME]      a bot, as for `wye bot`, which sets its own time
       exec@0.1=COMMAND    a program that speaks the engine protocol
 
     \b
     Examples:
       wye arena yote 4 3 --preset classic --games 200
+      wye arena yinsh mine.py older.py 1 2 3 --games 40
       wye arena yspahan 8@0.1 random --seats 4 --results run.jsonl --minutes 5
     """
     from wye import ai, games
     from wye.ai.arena import Contest
     from wye.ai.entrants import Entrant
     from wye.ai.outside import EngineError
+    from wye.ai.round_robin import RoundRobin
 
+    if math.isnan(patience):
+        raise click.UsageError("--patience takes a number.")
     try:
         rules = games.get(game.lower())
         entrants = [Entrant.parse(player, rules.name, seconds) for player in players]
-        seats = max(len(entrants), rules.seat_counts[0]) if seats is None else seats
+        if seats is None:
+            seats = next(
+                (count for count in rules.seat_counts if count >= len(entrants)), rules.seat_counts[-1]
+            )
         if seats not in rules.seat_counts:
             raise ValueError(f"{rules.title} seats {' or '.join(map(str, rules.seat_counts))}, not {seats}")
-        if len(entrants) > seats:
-            raise ValueError(f"{len(entrants)} players do not fit {seats} seats")
         entrants += entrants[-1:] * (seats - len(entrants))
         options = _options(rules, seats, preset, settings)
-        contest = Contest(rules.name, options, tuple(entrants), opening, seed)
+        run = RoundRobin(Contest(rules.name, options, tuple(entrants), opening, seed), total)
+        if results:
+            results.open("a").close()  # a file that cannot be written should fail before the first game
+            run.resume(results)
+        if minutes and len(run.results) < run.total:
+            for entrant in dict.fromkeys(entrants):
+                entrant.check()
         if not ai.compiled().get(rules.name, True):
             click.echo(
                 f"The {rules.title} kernel is not compiled, so its top levels are weaker.",
                 err=True,
             )
-        played = _play(contest, total, jobs, results, minutes)
+        _play(run, jobs, results, minutes, patience)
     except (ValueError, OSError, EngineError, games.UnknownGame) as mistake:
         raise click.ClickException(str(mistake)) from mistake
-    click.echo(f"{rules.title}, {rules.preset_of(options) or 'custom'} rules: {len(played)} of {total} games")
-    if played:
-        _print_table(entrants, played)
+    count = f"{len(run.results)} of {run.total} games" + f" at {run.tables} tables" * (run.tables > 1)
+    click.echo(f"{rules.title}, {rules.preset_of(options) or 'custom'} rules: {count}")
+    if run.results:
+        _print_table(run)
+    _report_forfeits(run)
 
 
 def _options(
@@ -117,46 +145,40 @@ def _options(
     return rules.resolve(given)
 
 
-def _play(contest: "Contest", total: int, jobs: int, file: Path | None, minutes: float) -> list["Result"]:
+def _play(run: "RoundRobin", jobs: int, file: Path | None, minutes: float, patience: float) -> None:
     from tqdm import tqdm
 
     from wye.ai import arena
 
-    if file:
-        file.open("a").close()  # a file that cannot be written should fail before the first game
-    done = {number: r for number, r in (arena.load(file, contest) if file else {}).items() if number < total}
-    missing = [number for number in range(total) if number not in done]
-    with tqdm(total=total, initial=len(done), unit="game", leave=False, disable=None) as bar:
+    with tqdm(total=run.total, initial=len(run.results), unit="game", leave=False, disable=None) as bar:
         try:
-            for result in arena.run(contest, missing, jobs, minutes * 60):
-                done[result.number] = result
+            for result in arena.run_all(run.missing(), jobs, minutes * 60, patience):
+                run.add(result)
                 if file:
                     arena.save(file, result)
+                for fault in result.forfeits.values():
+                    table = " v ".join(map(str, result.contest.entrants))
+                    bar.write(f"Forfeit in game {result.number} of {table}, at {fault}", sys.stderr)
                 bar.update()
         except KeyboardInterrupt:
             click.echo("Interrupted; these games were finished.", err=True)
         except BrokenExecutor as fault:
             raise click.ClickException("a process died in the middle of a game") from fault
-    return list(done.values())
 
 
-def _print_table(entrants: Sequence["Entrant"], played: Sequence["Result"]) -> None:
-    from wye.ai import arena
-
+def _print_table(run: "RoundRobin") -> None:
     rows = [
         ["player", "won", "drawn", "lost", "score", "95% interval", "Elo", "95% interval", "points", "CPU ms"]
     ]
-    for place, entrant in enumerate(entrants):
-        row = arena.standing(played, place)
-        elo, low, high = (arena.elo(score, len(entrants)) for score in (row.score, *row.interval))
+    for entrant, row, (elo, low, high) in _standings(run):
         rows.append(
             [
                 str(entrant),
                 *map(str, (row.wins, row.draws, row.losses)),
                 f"{row.score:.1%}",
                 "{:.1%} to {:.1%}".format(*row.interval),
-                f"{elo:+.0f}",
-                f"{low:+.0f} to {high:+.0f}",
+                f"{elo:+z.0f}",
+                f"{low:+z.0f} to {high:+z.0f}",
                 f"{row.mean_points:.1f}",
                 "-" if entrant.command else f"{row.cpu_per_decision * 1000:.1f}",
             ]
@@ -164,3 +186,36 @@ def _print_table(entrants: Sequence["Entrant"], played: Sequence["Result"]) -> N
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         click.echo("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
+
+
+def _standings(run: "RoundRobin") -> Iterator[tuple["Entrant", "Standing", list[float]]]:
+    """Yield each player's standing, and their Elo with its interval. A round robin's best come first."""
+    from wye.ai import arena
+
+    entrants, played = run.field.entrants, list(run.results.values())
+    if run.tables == 1:
+        for place, entrant in enumerate(entrants):
+            row = arena.standing(played, place)
+            yield entrant, row, [arena.elo(score, run.seats) for score in (row.score, *row.interval)]
+        return
+    from wye.ai.elo import ratings
+
+    seen = [entrant for entrant in entrants if any(entrant in one.contest.entrants for one in played)]
+    for entrant, (elo, margin) in sorted(
+        zip(seen, ratings(seen, played), strict=True), key=lambda it: -it[1].elo
+    ):
+        own = [result for result in played if entrant in result.contest.entrants]
+        yield entrant, arena.standing(own, entrant), [elo, elo - margin, elo + margin]
+
+
+def _report_forfeits(run: "RoundRobin") -> None:
+    from wye.ai.round_robin import MAX_FORFEITS
+
+    forfeits = Counter(one.contest.entrants[place] for one in run.results.values() for place in one.forfeits)
+    reports = [
+        f"{entrant} forfeited {count} game{'s' * (count > 1)}"
+        + f", and was withdrawn after {MAX_FORFEITS} in a row" * (entrant in run.withdrawn)
+        for entrant, count in forfeits.items()
+    ]
+    if reports:
+        raise click.ClickException("; ".join(reports))

@@ -11,7 +11,7 @@ def command() -> None:
     """Speak the engine protocol on standard input and output.
 
     \b
-    Commands, one a line (docs/ai.md has the details):
+    Commands, one a line (docs/arena.md has the details):
       wye | isready | quit
       game NAME [OPTIONS_JSON]
       position actions ACTION... | position view BOARD_JSON

@@ -16,17 +16,21 @@ from typing import NamedTuple
 import msgspec
 
 from wye import games
+from wye.ai import bot_files
 from wye.ai.entrants import Entrant
+from wye.ai.outside import PATIENCE, EngineError
 from wye.ai.player import SEED_BITS
 from wye.games.options import Value
 
 MAX_ACTIONS = 10_000
 """A game that runs longer, as some options allow, counts as a draw."""
 CONFIDENCE = 0.95
+STAND_IN = Entrant("level", 4, None)
+"""Plays on for a player who forfeits at a large table, as on a server."""
 
 
 class Contest(msgspec.Struct, frozen=True):
-    """All that decides how games go. There is one entrant for each seat."""
+    """All that decides how games go. To be played, it needs one entrant for each seat."""
 
     game: str
     options: dict[str, Value]
@@ -50,6 +54,8 @@ class Result(msgspec.Struct, frozen=True):
     actions: list[str]
     rules: int = 1
     """The rules version under which `actions` replay."""
+    forfeits: dict[int, str] = {}
+    """What went wrong, for each entrant whose program failed."""
 
 
 class Standing(NamedTuple):
@@ -63,8 +69,11 @@ class Standing(NamedTuple):
     cpu_per_decision: float
 
 
-def play(contest: Contest, number: int) -> Result:
-    """One game. Each round of games has one opening and one stream of dice, and rotates the seats."""
+def play(contest: Contest, number: int, patience: float = PATIENCE) -> Result:
+    """Play one game. Each round of games has one opening and one stream of dice, and rotates the seats.
+
+    A program that fails, or is silent for `patience` seconds beyond its time, forfeits the game.
+    """
     count = len(contest.entrants)
     round_, shift = divmod(number, count)
     opening, dice = (random.Random(f"{purpose} {contest.seed} {round_}") for purpose in ("opening", "dice"))
@@ -72,9 +81,10 @@ def play(contest: Contest, number: int) -> Result:
     state = games.get(contest.game).new(contest.options)
     actions: list[str] = []
     decisions, cpu_seconds, random_left = [0] * count, [0.0] * count, contest.opening
+    forfeits: dict[int, str] = {}
     with ExitStack() as cleanup:
-        players = [entrant.seat(contest.game, cleanup) for entrant in contest.entrants]
-        while (seat := state.to_act) is not None and len(actions) < MAX_ACTIONS:
+        players = [entrant.seat(contest.game, cleanup, actions, patience) for entrant in contest.entrants]
+        while (seat := state.to_act) is not None and len(actions) < MAX_ACTIONS and len(forfeits) < count - 1:
             if not isinstance(seat, int):
                 action = state.sample_chance(dice)
             elif forced := state.forced_action():
@@ -83,48 +93,74 @@ def play(contest: Contest, number: int) -> Result:
                 action, random_left = opening.choice(state.legal_actions()), random_left - 1
             else:
                 entrant, started = (seat - shift) % count, time.thread_time()
-                action = players[entrant](state, seeds.getrandbits(SEED_BITS))
+                try:
+                    action = players[entrant](state, seeds.getrandbits(SEED_BITS))
+                except EngineError as fault:
+                    forfeits[entrant] = f"ply {len(actions)}: {fault}"
+                    players[entrant] = STAND_IN.seat(contest.game, cleanup)
+                    continue
                 cpu_seconds[entrant] += time.thread_time() - started
                 decisions[entrant] += 1
             state = state.apply(action)
             actions.append(action)
     seats = [(entrant + shift) % count for entrant in range(count)]
     scores, won = [state.scores[seat] for seat in seats], [seat in state.winners for seat in seats]
+    if forfeits:
+        best = max(score for entrant, score in enumerate(scores) if entrant not in forfeits)
+        won = [score == best and entrant not in forfeits for entrant, score in enumerate(scores)]
     spent = [round(seconds, 4) for seconds in cpu_seconds]
-    return Result(contest, number, seats, scores, won, decisions, spent, actions, _rules(contest))
+    return Result(contest, number, seats, scores, won, decisions, spent, actions, _rules(contest), forfeits)
 
 
 def run(
     contest: Contest, numbers: Iterable[int], jobs: int = 1, seconds: float = math.inf
 ) -> Iterator[Result]:
+    """Play these games of one contest, as `run_all` does."""
+    return run_all(((contest, number) for number in numbers), jobs, seconds)
+
+
+def run_all(
+    schedule: Iterable[tuple[Contest, int]], jobs: int, seconds: float, patience: float = PATIENCE
+) -> Iterator[Result]:
     """Play these games on `jobs` processes. After `seconds` of wall time, those begun are still finished."""
     deadline = time.monotonic() + seconds
-    waiting = takewhile(lambda _: time.monotonic() < deadline, numbers)
+    waiting = takewhile(lambda _: time.monotonic() < deadline, schedule)
     if jobs == 1:
-        yield from (play(contest, number) for number in waiting)
+        try:
+            yield from (play(*game, patience) for game in waiting)
+        finally:
+            bot_files.close_idle()
         return
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_quietly_on_interrupt) as pool:
         playing: set[Future[Result]] = set()
         while playing := playing | {
-            pool.submit(play, contest, n) for n in islice(waiting, jobs - len(playing))
+            pool.submit(play, *game, patience) for game in islice(waiting, jobs - len(playing))
         }:
             done, playing = wait(playing, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
 
 
-def standing(results: Sequence[Result], entrant: int) -> Standing:
-    """A shared first place is a win here, worth its share of the point."""
-    shares = [r.won[entrant] / sum(r.won) if any(r.won) else 1 / len(r.won) for r in results]
-    wins, draws = sum(r.won[entrant] for r in results), sum(not any(r.won) for r in results)
-    decisions = sum(r.decisions[entrant] for r in results)
+def shares(result: Result) -> list[float]:
+    """Return each entrant's part of the one point that a game is worth."""
+    return [won / sum(result.won) if any(result.won) else 1 / len(result.won) for won in result.won]
+
+
+def standing(results: Sequence[Result], entrant: int | Entrant) -> Standing:
+    """Sum up the games of an entrant, or of a place among the entrants. A shared first place is a win."""
+    played = [
+        (r, entrant if isinstance(entrant, int) else r.contest.entrants.index(entrant)) for r in results
+    ]
+    score = fmean(shares(r)[place] for r, place in played)
+    wins, draws = sum(r.won[place] for r, place in played), sum(not any(r.won) for r in results)
+    decisions = sum(r.decisions[place] for r, place in played)
     return Standing(
         wins,
         draws,
         len(results) - wins - draws,
-        fmean(shares),
-        wilson_interval(fmean(shares), len(results)),
-        fmean(r.scores[entrant] for r in results),
-        sum(r.cpu_seconds[entrant] for r in results) / max(decisions, 1),
+        score,
+        wilson_interval(score, len(results)),
+        fmean(r.scores[place] for r, place in played),
+        sum(r.cpu_seconds[place] for r, place in played) / max(decisions, 1),
     )
 
 
@@ -144,18 +180,23 @@ def elo(score: float, seats: int = 2) -> float:
 
 
 def load(path: Path, contest: Contest) -> dict[int, Result]:
-    """The games of this contest in a results file, by number. Other contests and rules are skipped."""
-    results, rules = {}, _rules(contest)
+    """Return the games in a results file that count for this contest, by number."""
+    return {result.number: result for result in read(path) if counts(result, contest)}
+
+
+def read(path: Path) -> Iterator[Result]:
     lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
     for place, line in enumerate(lines, 1):
         if line.strip():
             try:
-                result = msgspec.json.decode(line, type=Result)
+                yield msgspec.json.decode(line, type=Result)
             except msgspec.DecodeError as fault:
                 raise ValueError(f"line {place} of {path} is not an arena result: {fault}") from fault
-            if (result.contest, result.rules) == (contest, rules):
-                results[result.number] = result
-    return results
+
+
+def counts(saved: Result, contest: Contest) -> bool:
+    """Return whether a saved game need not be played again. A forfeit must, as its cause may be mended."""
+    return saved.contest == contest and saved.rules == _rules(contest) and not saved.forfeits
 
 
 def save(path: Path, result: Result) -> None:

@@ -13,9 +13,9 @@ MAX_LINE = 1 << 20
 GO_WORDS = {"level": int, "seconds": float, "seed": int, "seat": int}
 
 
-def serve(commands: TextIO, replies: TextIO) -> None:
+def serve(commands: TextIO, replies: TextIO, session: "Session | None" = None) -> None:
     """Answer commands until `quit` or the end of the input. A bad command gets an `error` line."""
-    session = _Session()
+    session = session or Session()
     while line := commands.readline(MAX_LINE):
         if len(line) == MAX_LINE and not line.endswith("\n"):
             while (rest := commands.readline(MAX_LINE)) and not rest.endswith("\n"):
@@ -34,7 +34,7 @@ def serve(commands: TextIO, replies: TextIO) -> None:
         replies.flush()
 
 
-class _Session:
+class Session:
     """A failed `game`, `rules` or `position` forgets the old one, so `go` never answers a stale question."""
 
     def __init__(self) -> None:
@@ -104,9 +104,12 @@ class _Session:
             raise ValueError("write go [level 1-8] [seconds NUMBER] [seed INTEGER] [seat INTEGER]") from fault
         if (seat := asked.pop("seat", self.state.to_act)) != self.state.to_act:
             raise ValueError(f"seat {seat} is not to act")
-        if forced := self.state.forced_action():
-            asked["seconds"] = min(asked.get("seconds", 0), 0)
-        advice = advise(self.state, **asked)
+        yield from self.answer(self.state, asked)
+
+    def answer(self, state: State, limits: dict[str, Any]) -> Iterator[str]:
+        if forced := state.forced_action():
+            limits["seconds"] = min(limits.get("seconds", 0), 0)
+        advice = advise(state, **limits)
         if not forced:
             yield f"info value {advice.value:.3f} nodes {advice.nodes}"
         yield f"bestaction {advice.action}"

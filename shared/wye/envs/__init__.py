@@ -4,7 +4,7 @@ try:
     from wye.envs.batched import Batch, Step
     from wye.envs.environment import env
 except ModuleNotFoundError as missing:
-    if missing.name not in ("gymnasium", "numpy", "pettingzoo"):
+    if missing.name not in ("gymnasium", "pettingzoo"):
         raise
     raise ModuleNotFoundError(
         "wye.envs needs PettingZoo. In Wye's folder, run: pip install '.[pettingzoo]'", name=missing.name

@@ -73,7 +73,7 @@ class Batch:
             raise games.IllegalAction(
                 f"actions are {self.size} integers, not {numbers.dtype} in the shape {numbers.shape}"
             )
-        row = kernel_batch.choose(tables, np.require(numbers, np.int64, "CA").data)
+        row = kernel_batch.choose(tables, np.require(numbers, np.int64, ["C", "A"]).data)
         if row >= 0:
             name = f" ({self.actions[numbers[row]]})" if 0 <= numbers[row] < len(self.actions) else ""
             raise games.IllegalAction(f"the mask of table {row} rules out action {numbers[row]}{name}")
