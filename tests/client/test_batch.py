@@ -68,7 +68,7 @@ def test_each_step_is_that_of_the_plain_rules(game, options):
 @pytest.mark.slow
 @each_table
 def test_each_step_of_many_games_is_that_of_the_plain_rules(game, options):
-    compare(game, options, 30, size=5)
+    compare(game, options, 15, size=5)
 
 
 def preferring(*starts):

@@ -39,6 +39,14 @@ def test_the_page_on_bots(up, tmp_path):
         r"^resignation [0-9a-f]{64}\nScores: \[\d, \d\]\n(player_\d \S+\n){3}", said, re.MULTILINE
     )
     assert ok(up.stranger.get("/v1/players", name="Voter"))["players"][0]["bot"]
+    assert re.search(r"Games won by each seat: \[ ?[1-9]", said)
+
+
+@pytest.mark.slow
+def test_the_page_on_the_arena(tmp_path):
+    said = follow("docs/arena.md", tmp_path, "")
+    assert "60 of 60 games at 6 tables" in said and "bestaction" in said
+    assert len((tmp_path / "league.jsonl").read_text("utf-8").splitlines()) == 60
 
 
 @pytest.mark.slow

@@ -35,7 +35,7 @@ class Entrant:
 
     @classmethod
     def parse(cls, text: str, game: str, seconds: float | None = None) -> "Entrant":
-        """Read `3`, `8@0.1`, `montecarlo:4`, `bot.py` or `exec@0.1=COMMAND`. `seconds` is the default time."""
+        """Read `3`, `8@0.1`, `montecarlo:4`, `bot.py` or `exec@0.1=COMMAND`. `seconds` stands in for @."""
         known = ["level", "exec", *baselines(game)]
         found = _SPELLING.fullmatch(text.strip())
         if not found and (bot := _BOT_FILE.fullmatch(text.strip())):
