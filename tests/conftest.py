@@ -27,7 +27,11 @@ SLOW = (
     "tests/client/test_batch.py::test_a_hoarder",
     "tests/client/test_batch.py::test_the_caravan",
     "tests/client/test_sharing.py::test_a_silent_engine",
+    "tests/client/test_sharing.py::test_a_slow_match",
+    "tests/client/test_sharing.py::test_a_turn_that_waited",
+    "tests/client/test_sharing.py::test_a_bot_that_starts",
     "tests/ai/test_round_robin.py::test_a_bot_that_fails",
+    "tests/ai/test_round_robin.py::test_the_intervals",
     "tests/e2e/test_operating.py::test_a_club_is_rebuilt",
     "tests/e2e/test_up.py::test_an_outage_longer",
 )

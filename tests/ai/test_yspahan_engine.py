@@ -129,7 +129,13 @@ def test_it_sends_the_supervisor_after_the_leader_when_only_that_wins():
 def test_it_pays_a_camel_out_of_turn_to_save_a_full_souk():
     city = {"vase-c1": 0, "vase-c2": 0, "vase-c3": 0}
     state = position(
-        camels=1, city=city, day=7, order=[0, 2, 1], step="ransom", pending={"visits": ["vase-c1"]}
+        camels=1,
+        city=city,
+        supervisor="e3",
+        day=7,
+        order=[0, 2, 1],
+        step="ransom",
+        pending={"visits": ["vase-c1"]},
     )
     assert {yspahan.search(state, level, None, 1).action for level in range(1, TOP_LEVEL + 1)} == {"keep"}
 
