@@ -17,6 +17,7 @@ SLOW = (
     "tests/faults/test_cluster.py",
     "tests/faults/test_disk.py",
     "tests/e2e/test_club.py",
+    "tests/puzzles/test_catalogue.py::test_just_one_action",
     "tests/e2e/test_crowd.py",
     "tests/manual/test_pages.py::test_a_fourth_game",
     "tests/operations/test_repair.py::test_the_commands_keep",

@@ -126,6 +126,12 @@ def play_matches(up: Any, people: list[Any]) -> dict[str, View]:
     ok(guest.post("/v1/me/blocks", {"player": zoe.id, "chat_only": True}))
     ok(guest.post("/v1/me/preferences", {"invitations": "accounts", "show_online": False}))
     ok(guest.post("/v1/me/alerts", {"kinds": ["turn"]}))
+    resumed = {"match": matches["yspahan"]["id"], "ply": 100}
+    matches["played-on"] = bjorn.join(guest.create("yspahan", ME, OPEN, ai(), start=resumed))
+    guest.resign(play(matches["played-on"], people[1:], 10))
+    bjorn.resign(matches["played-on"])
+    puzzle = ok(zoe.get("/v1/puzzles/next", game="yote"))["puzzle"]
+    ok(zoe.post(f"/v1/puzzles/{puzzle['id']}/attempts", {"give_up": True}))
     up.stop()
     up.start()  # The clocks that were running get a credit.
     eventually(lambda: zoe.events(matches["yspahan-in-play"])[-1]["type"] == "credited")

@@ -120,6 +120,7 @@ def make(game: str, count: int, seed: int) -> list[Puzzle]:
                 puzzles.append(puzzle)
                 known.append(orientations(state)[0])
                 if len(puzzles) % 100 == 0:
+                    catalogue.write(game, puzzles)
                     print(f"{len(puzzles)} after {played} games", flush=True)
                 break
     return puzzles

@@ -88,10 +88,23 @@ def tour(site, ann, bo):
     assert ann.get_hint(alone).action in alone.legal_actions and ann.get_analysis(short).analysis.complete
     tournaments(site, ann, bo)
     social(site, ann, bo, short)
+    study(site, ann, short)
     staff(site, ann, bo, short)
     bo.erase_me(PASSWORD)
     assert ann.find_player("Bo") is None
     return view
+
+
+def study(site, ann, played):
+    assert ann.show_position(actions=["a2"], match=played, ply=0).to_act == 1
+    asked = ann.ask_evaluation("yote", ["c3"], action="c4")
+    site.work()
+    assert len(ann.get_evaluation(asked.id).candidates) == 3
+    resumed = ann.create_match("yinsh", [ME, OPEN], start={"match": played.id, "ply": 1})
+    assert ann.leave(resumed).from_position
+    puzzle = ann.get_puzzle(next(ann.list_puzzles("yote")).id).puzzle
+    assert ann.try_puzzle(puzzle.id, puzzle.solution[:1]).result == "right"
+    assert ann.get_daily_puzzle("yinsh").goal == ann.get_next_puzzle("yinsh").goal
 
 
 def social(site, ann, bo, played):

@@ -20,6 +20,7 @@ import wye_api
 from tests.support.people import ME, OPEN, ai, eventually, invite, ok, play, refused, start
 from tests.support.processes import Up, run_wye
 from tests.support.staff import STAFF_BODIES, WHY
+from wye.puzzles.catalogue import shipped
 from wye_api.server import document as openapi_document
 
 LONG = int(os.environ.get("WYE_TEST_EXAMPLES", 0))
@@ -91,7 +92,7 @@ class Club:
         """Who could ask this now, with what in the path, and what in the body or query."""
         who, fields = self.ann, {}
         path = {"match_id": self._match_for(route)["id"], "player_id": who.id, "game": "yinsh"}
-        path |= {"tournament_id": self.cup, "code": who.id}
+        path |= {"tournament_id": self.cup, "code": who.id, "puzzle_id": shipped()["yote"][0].id}
         if route in OF_STAFF:
             who, fields = self.admin, dict(STAFF_BODIES.get(route, {}))
             path["player_id"] = (self.ann if "evidence" in route else self.subject).id
@@ -157,6 +158,12 @@ class Club:
                 who = self.cy  # Ann comes to have hundreds of matches.
             case "act":
                 fields = {"action": "c3", "ply": 0}
+            case "show_position" | "ask_evaluation":
+                fields = {"match": self.over["id"], "ply": 3}
+            case "get_evaluation":
+                path["evaluation_id"] = ok(who.post("/v1/evaluations", {"game": "yote"}))["id"]
+            case "get_daily_puzzle" | "get_next_puzzle" | "list_puzzles":
+                fields = {"game": "yinsh"}
             case "try_lesson":
                 fields = {"action": "e5"}
             case "create_tournament":

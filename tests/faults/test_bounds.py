@@ -22,6 +22,7 @@ LASTING = {
     "wye:{u*}:matches",
     "wye:{u*}:blocks",
     "wye:{u*}:alerts",
+    "wye:{u*}:puzzles:yote",
     "wye:{alerts}:key",
     "wye:{p*}:log:*",
     "wye:{p*}:analysis:*",

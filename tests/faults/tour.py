@@ -38,6 +38,12 @@ def take_the_tour(site):
     assert ok(ann.get(f"/v1/matches/{lesson['id']}/hint"))["action"] in ann.view(lesson)["legal_actions"]
     assert ok(bo.get(f"/v1/matches/{rated['id']}/analysis"))["analysis"]["decisions"]
 
+    evaluation = ok(ann.post("/v1/evaluations", {"match": rated["id"], "ply": 2}))
+    site.work()
+    assert ok(bo.get(f"/v1/evaluations/{evaluation['id']}"))["candidates"]
+    puzzle = ok(ann.get("/v1/puzzles/next", game="yote"))["puzzle"]
+    assert ok(ann.post(f"/v1/puzzles/{puzzle['id']}/attempts", {"give_up": True}))["standing"]["tried"] == 1
+
     terms = {"name": "Cup", "game": "yote", "format": "swiss", "clock": {"days": 1}}
     cup = f"/v1/tournaments/{ok(ann.post('/v1/tournaments', terms))['id']}"
     for person, command in ((ann, "join"), (bo, "join"), (ann, "start")):

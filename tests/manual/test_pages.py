@@ -42,6 +42,10 @@ def test_the_page_on_bots(up, tmp_path):
     assert re.search(r"Games won by each seat: \[ ?[1-9]", said)
 
 
+def test_the_page_on_study(up, tmp_path):
+    assert follow("docs/study.md", tmp_path, up.url) == "0 position True\n"
+
+
 @pytest.mark.slow
 def test_the_page_on_the_arena(tmp_path):
     said = follow("docs/arena.md", tmp_path, "")

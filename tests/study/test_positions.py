@@ -4,14 +4,9 @@ import pytest
 
 from tests.support.people import ME, OPEN, ok, play, refused, start
 from wye import games
-from wye.study import engine, service
+from wye.study import service
 
 TRAP = {"game": "yote", "actions": ["a1", "f5", "a5"]}
-
-
-@pytest.fixture(autouse=True)
-def short_looks(monkeypatch):
-    monkeypatch.setattr(engine, "_LOOKS", ((4, 0), (5, 6), (6, 3)))
 
 
 def evaluate(site, person, **place):

@@ -36,6 +36,7 @@ from wye.storage.pubsub import PubSub
 from wye.storage.rate_limits import RateLimiter
 from wye.storage.sql import sqlite_url
 from wye.storage.store import Store
+from wye.study.service import StudyService
 from wye_cli.servers import by_method
 from wye_command import app as commands
 from wye_query import app as queries
@@ -109,6 +110,7 @@ class Site:
             Parts(wiring.build(self.settings, self.store, self.broker, self.clock)) for _ in "abc"
         )
         self.worker.advice.hint_seconds, self.worker.advice.analysis_seconds = 0.05, 0.3
+        self.worker.services[StudyService].looks = ((4, 0), (5, 6), (6, 3))
         app = by_method(commands.create_app(self.writer.services), queries.create_app(self.reader.services))
         self.http = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://wye.test")
         self.stranger = Stranger(self.http)

@@ -94,7 +94,7 @@ def shows(page, ply):
 
 def look(page, name):
     """Check a screen for faults of access and of width. WYE_TEST_SHOTS names a folder for a picture of it."""
-    assert not serious_faults(page), name
+    assert not (faults := serious_faults(page)), (name, faults)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     if folder := os.environ.get("WYE_TEST_SHOTS"):
         page.screenshot(path=f"{folder}/{name}.png", full_page=not page.locator("dialog").count())

@@ -14,7 +14,7 @@ from typing import Literal
 import msgspec
 
 from wye import games
-from wye.ai.advice import LEVELS
+from wye.ai.advice import LEVELS, best_of
 from wye.ai.montecarlo import share
 from wye.ai.player import advise
 from wye.games import Game, State
@@ -25,9 +25,11 @@ LEAST_LOSS: dict[Label, float] = {"blunder": 0.3, "mistake": 0.18, "inaccuracy":
 BIGGEST_MISTAKES = 5
 FIRST_LOOK = 5
 """The level that weighs every action, so that higher ones need only weigh the best."""
-SEARCH_SHARE, SUSPECTS_SHARE = 0.4, 0.3
-"""Parts of the time for all decisions, and for those that may be mistakes. The rest is for close calls."""
-SUSPECT_LOSS, CLOSE_CALL = 0.035, 0.025
+SEARCH_SHARE, CLOSE_SHARE = 0.4, 0.3
+"""Parts of the time for all decisions, and for close calls. The rest is for those that may be mistakes."""
+SUSPECT_LOSS, CLOSE_CALL = 0.03, 0.02
+REPEATS = 6
+"""How often a close call is weighed again over other dice, in a game that has them."""
 LEAST_SECONDS = 0.004
 """A match with too many decisions to give each this much has only an even spread of them judged."""
 
@@ -83,7 +85,8 @@ def analyse(
     if not 0 < seconds < math.inf:
         raise ValueError(f"seconds must be a number above 0, not {seconds!r}")
     started = time.thread_time()
-    end, choices = start or (games.get(game) if isinstance(game, str) else game).new(options), {}
+    rules = games.get(game) if isinstance(game, str) else game
+    end, choices = start or rules.new(options), {}
     for ply, action in enumerate(actions):
         if isinstance(end.to_act, int) and not end.forced_action():
             choices[ply] = end
@@ -91,25 +94,30 @@ def analyse(
 
     found: dict[int, Values] = {}
 
-    def look(plies: Sequence[int], keep: int, effort: int, until_share: float) -> None:
+    def look(plies: Sequence[int], keep: int, effort: int, until_share: float, repeat: int = 0) -> None:
         """Weigh these decisions again, each in an even part of the time that is left of the share."""
         for done, ply in enumerate(plies):
             if (spent := time.thread_time() - started) >= seconds:
                 return
             allowed = max(0.0, seconds * until_share - spent) / (len(plies) - done)
-            state, dice = choices[ply], seed * len(actions) + ply
-            earlier = (
-                found.get(ply) or advise(state, min(level, FIRST_LOOK), allowed, dice, weigh=True).values
-            )
-            found[ply] = weigh_best(state, earlier, keep, [actions[ply]], effort, allowed, dice)
+            state, dice = choices[ply], hash((seed, ply, repeat))
+            first = min(level, FIRST_LOOK)
+            earlier = found.get(ply) or advise(state, first, allowed, dice, weigh=True).values
+            values = weigh_best(state, earlier, keep, [actions[ply]], effort, allowed, dice)
+            # A deeper look replaces the last. One over other dice is averaged with those before it.
+            means = {one: (repeat * earlier[one] + value) / (repeat + 1) for one, value in values.items()}
+            found[ply] = best_of(means, 0).values
 
     def losing(fits: Callable[[float], bool]) -> list[int]:
         return [ply for ply, values in found.items() if fits(loss_of(actions[ply], values))]
 
     stride = max(1, math.ceil(len(choices) * LEAST_SECONDS / (seconds * SEARCH_SHARE)))
     look(list(choices)[::stride], 4, min(level, LEVELS[-2]), SEARCH_SHARE)
-    look(losing(lambda loss: loss >= SUSPECT_LOSS), 2, level, SEARCH_SHARE + SUSPECTS_SHARE)
-    look(losing(lambda loss: abs(loss - LEAST_LOSS["inaccuracy"]) < CLOSE_CALL), 1, level, 1.0)
+    look(losing(lambda loss: loss >= SUSPECT_LOSS), 2, level, 1 - CLOSE_SHARE)
+    repeats = range(1, REPEATS + 1) if rules.has_chance else range(1)
+    for done, repeat in enumerate(repeats, 1):
+        close = losing(lambda loss: abs(loss - LEAST_LOSS["inaccuracy"]) < CLOSE_CALL)
+        look(close, 2 if repeat else 1, level, 1 - CLOSE_SHARE * (1 - done / len(repeats)), repeat)
 
     decisions = [decide(ply, choices[ply], actions[ply], values) for ply, values in found.items()]
     mistakes = sorted((d for d in decisions if d.label not in ("best", "good")), key=lambda d: -d.loss)

@@ -1,17 +1,19 @@
 """Evaluating one position in a few looks, each deeper and at fewer actions than the last."""
 
 import random
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from wye import ai, games
-from wye.ai.analysis import FIRST_LOOK, decide, weigh_best
+from wye.ai.analysis import decide, weigh_best
 from wye.study.model import Candidate, Evaluation
 
-_LOOKS = ((FIRST_LOOK, 0), (7, 6), (8, 3))
+Looks = Sequence[tuple[int, int]]
 """Each look's level, and how many of the best actions so far it weighs. The first weighs all."""
+
 _LOOK_SECONDS = 3.0
 """Only an uncompiled kernel or a very slow machine gets near it."""
 _CANDIDATES = 3
@@ -35,22 +37,22 @@ class Work(Struct, frozen=True):
         return cls(state.game, state.rules_version, dict(state.options), state.view(seat), action)
 
 
-def look_again(work: Work, evaluation_id: str) -> tuple[Work, Evaluation]:
+def look_again(work: Work, evaluation_id: str, looks: Looks) -> tuple[Work, Evaluation]:
     state = games.get(work.game, work.rules).from_view(work.options, work.board, random.Random(0))
-    (level, keep), also = _LOOKS[work.looks], [work.action] if work.action else []
+    (level, keep), also = looks[work.looks], [work.action] if work.action else []
     if work.looks:
         values = weigh_best(state, work.values, keep, also, level, _LOOK_SECONDS, 0)
     else:
         values = ai.advise(state, level, _LOOK_SECONDS, 0, weigh=True).values
     work = replace(work, looks=work.looks + 1, values=dict(values))
-    is_done = work.looks == len(_LOOKS)
+    is_done = work.looks == len(looks)
     line_level = _LINE_LEVEL if is_done else _LINE_LEVEL - 2
     candidates = [
         Candidate(action, state.describe(action), round(value, 3), _line(state, action, line_level))
         for action, value in list(values.items())[:_CANDIDATES]
     ]
     verdict = decide(0, state, work.action, values) if is_done and work.action else None
-    progress = round(work.looks / len(_LOOKS), 2)
+    progress = round(work.looks / len(looks), 2)
     return work, Evaluation(evaluation_id, "done" if is_done else "pending", progress, candidates, verdict)
 
 

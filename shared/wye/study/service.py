@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 import wye
+from wye.ai.analysis import FIRST_LOOK
 from wye.core.ids import id_from, is_id
 from wye.core.refusals import Conflict, Invalid, NotFound
 from wye.games import CHANCE
@@ -24,6 +25,8 @@ _COST_MS = 1000
 
 
 class StudyService:
+    looks: engine.Looks = ((FIRST_LOOK, 0), (7, 6), (8, 3))
+
     def __init__(
         self, broker: Broker, queues: FairQueues, limiter: RateLimiter, matches: MatchQueries
     ) -> None:
@@ -75,7 +78,7 @@ class StudyService:
         entry = self._entries.get(evaluation_id)
         while entry and entry.work:
             self._entries.note_running(evaluation_id, True)
-            work, evaluation = engine.look_again(entry.work, evaluation_id)
+            work, evaluation = engine.look_again(entry.work, evaluation_id, self.looks)
             entry = (
                 Entry(evaluation, work, entry.owner)
                 if evaluation.status == "pending"

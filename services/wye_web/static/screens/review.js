@@ -70,7 +70,7 @@ function present(analysis, table, chart, list) {
 /** The way to the analysis board, at the position that is shown. @param {Table} table */
 function explore(table) {
   const { game, id } = table.view;
-  const link = linkButton("What if?", "", { kind: "quiet", icon: "fork" });
+  const link = linkButton("What if?", "", { icon: "fork" });
   table.rested.listen(() => link.setAttribute("href", `#/study/${game}?match=${id}&ply=${table.shown.ply}`));
   return link;
 }
@@ -91,9 +91,9 @@ export async function open({ parts: [id = "", ply], signal, show }) {
     html(
       "div",
       "match",
-      table.heading("Review of ", explore(table)),
+      table.heading("Review of "),
       table.seats.element,
-      html("div", "notices", result, chart),
+      html("div", "notices", html("div", "summary", result, explore(table)), chart),
       table.stage,
       html("div", "history", table.steps, table.moves.element),
     ),

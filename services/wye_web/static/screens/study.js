@@ -85,7 +85,7 @@ function steps(explorer) {
   /** @type {(icon: import("../ui/icons.js").IconName, name: string, task: () => unknown) => HTMLElement} */
   const tool = (icon, name, task) => button("", task, { kind: `quiet ${icon}`, icon, name, repeats: icon !== "close" });
   const prune = tool("close", "Delete this move and all after it", () => press("Delete"));
-  explorer.moved.listen(() => prune.setAttribute("aria-disabled", String(!explorer.prunable)));
+  explorer.moved.listen(() => (prune.ariaDisabled = explorer.prunable ? null : "true"));
   const share = () => {
     const words = explorer.origin.match
       ? "It holds all your variations, and opens the match too."
@@ -114,14 +114,14 @@ function luck(explorer, game) {
   /** @type {(label: string, find: () => Node | undefined, task: (node: Node) => unknown) => HTMLElement} */
   const way = (label, find, task) => {
     const element = button(label, () => task(/** @type {Node} */ (find())));
-    explorer.moved.listen(() => element.setAttribute("aria-disabled", String(!find())));
+    explorer.moved.listen(() => (element.ariaDisabled = find() ? null : "true"));
     return element;
   };
   return html(
     "div",
     "buttons luck",
     way("Roll again", roll, (node) => explorer.redo(node)),
-    way("Choose the dice", roll, ({ action, parent }) =>
+    way("Choose dice", roll, ({ action, parent }) =>
       chooseDice(game, action, (chosen) => explorer.play(chosen, parent ?? undefined)),
     ),
     way(
@@ -190,7 +190,12 @@ export async function open({ parts: [name = "", query = ""], signal, show }) {
   const fresh = () =>
     chooseRules(info, (chosen) => location.assign(address(name, { options: spellOptions(info, chosen) })));
   const terms = termsLine({ game: name, options, clock: null, rated: false }).split(" · ").slice(0, -2);
-  const about = html("div", {}, html("h1", {}, `${info.title} analysis`), html("small", {}, terms.join(" · ")));
+  const about = html(
+    "div",
+    {},
+    html("h1", {}, "Analysis board"),
+    html("small", {}, [info.title, ...terms].join(" · ")),
+  );
   const way = match
     ? linkButton("Review", `#/review/${match}`, { kind: "quiet", icon: "chart" })
     : button("New board", fresh, { kind: "quiet", icon: "again" });
@@ -206,8 +211,8 @@ export async function open({ parts: [name = "", query = ""], signal, show }) {
     html(
       "div",
       { class: "commands buttons", role: "group", "aria-label": "Play on from here" },
-      button("Play on: the AI", playing("ai"), { icon: "ai" }),
-      button("A friend", playing("friend"), { icon: "friend" }),
+      button("Play on: AI", playing("ai")),
+      button("Play on: friend", playing("friend")),
     ),
   );
   show(`${info.title} analysis`, html("div", { class: "review study", "data-game": name }, page));

@@ -84,16 +84,20 @@ export function arrow(kind, from, to, gap) {
 
 /**
  * The engine's best actions: an arrow or a ring for each, with its label where it ends.
- * @param {{label: string, from?: Point, to: Point}[]} marks Best first.
+ * @param {{label: string, from?: Point, to: Point}[]} marks Best first. @param {number} size
  */
-export const adviceMarks = (marks) =>
-  marks
-    .map(({ label, from, to }, rank) => {
-      const below = marks.slice(0, rank).filter((other) => String(other.to) === String(to)).length;
-      const tag = place([to[0], to[1] + 26 * below], rect("b-tag", [-25, -12], 50, 24, 12), text("", [0, 0], label));
-      return svg("g", `b-advice b-rank-${rank}`, from ? arrow("", from, to, 16) : circle("", 27, to), tag);
-    })
-    .reverse();
+export function adviceMarks(marks, size = 1) {
+  const drawn = marks.map(({ label, from, to }, rank) => {
+    const below = marks.slice(0, rank).filter((other) => String(other.to) === String(to)).length;
+    const tag = scaled(size, rect("b-tag", [-25, -12], 50, 24, 12), text("", [0, 0], label));
+    return {
+      way: svg("g", `b-advice b-rank-${rank}`, from ? arrow("", from, to, 16) : circle("", 27 * size, to)),
+      tag: svg("g", `b-rank-${rank}`, place([to[0], to[1] + 26 * below], tag)),
+    };
+  });
+  drawn.reverse();
+  return [...drawn.map(({ way }) => way), ...drawn.map(({ tag }) => tag)];
+}
 
 /** Marks a piece that may be taken, or is about to be. @param {Point} at */
 export const cross = (at) => place(at, circle("b-take", 11), path("b-cross", "M-4-4l8 8m0-8l-8 8"));

@@ -243,7 +243,10 @@ export function city(scene) {
     [supervisor(board.supervisor)],
     here.map((action) => action.startsWith("to:") && priceTag(board, action.slice(3))),
     [hinted && frame("b-target b-hint", hinted)],
-    adviceMarks(scene.advice.flatMap(({ action, label }) => (target(action) ? { label, to: middle(action) } : []))),
+    adviceMarks(
+      scene.advice.flatMap(({ action, label }) => (target(action) ? { label, to: middle(action) } : [])),
+      0.6,
+    ),
   ];
   const spots = here.map((action) => {
     const name = sure(target(action));
