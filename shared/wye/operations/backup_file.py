@@ -89,5 +89,5 @@ def _parts(packed: gzip.GzipFile) -> Iterator[Any]:
             yield msgspec.msgpack.decode(packed.read(min(int.from_bytes(length), _MAX_PART_BYTES)), type=kind)
             kind = Piece
         packed.read(1)  # Reaching the end is what checks gzip's CRC.
-    except (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError):
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError, UnicodeError, TypeError):
         raise Invalid("bad_backup", "The backup is damaged or cut short. Use another copy.") from None
