@@ -122,7 +122,7 @@ def build(
     add(Deadlines(store, log, executor, ai_seats, broker, queues))
 
     ratings = add(RatingService(store, archive, broker, log, players, settings.archive_after))
-    history = add(HistoryService(store, archive, log, queries, players))
+    history = add(HistoryService(store, archive, log, queries, players, contacts))
     add(ListKeeper(history, log, queries, commands, players))
     lobby = add(LobbyService(store, broker, pubsub, timings, players, contacts, executor, commands, ratings))
     add(Hall(store, players, contacts, online))

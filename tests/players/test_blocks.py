@@ -34,6 +34,17 @@ def test_neither_can_invite_join_or_ask_again_until_the_block_is_lifted(site, by
     assert all(attempt().is_success for attempt in tries)
 
 
+def test_neither_is_shown_the_others_open_table(site):
+    ann, bo, cy = people = site.people(3)
+    for person in people:
+        person.create("yote")
+    ok(ann.post("/v1/me/blocks", {"player": bo.id}))
+    site.work()
+    for viewer, hosts in ((ann, [ann, cy]), (bo, [bo, cy]), (site.stranger, people)):
+        listed = ok(viewer.get("/v1/matches", status="waiting"))["matches"]
+        assert {one["creator"] for one in listed} == {one.id for one in hosts}
+
+
 def test_a_block_clears_invitations_and_leaves_a_match_in_play(site):
     ann, bo = site.people(2)
     waiting, playing = [ok(inviting(bo, ann)), ok(inviting(ann, bo))], start("yote", ann, bo)

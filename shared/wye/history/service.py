@@ -17,6 +17,7 @@ from wye.matches.log import MatchLog
 from wye.matches.model import events as ev
 from wye.matches.model.view import Projection, View, is_listed_for, match_id_at
 from wye.matches.service.queries import MatchQueries
+from wye.players.contacts import Contacts
 from wye.players.directory import PlayerDirectory
 from wye.storage.archive import Archive
 from wye.storage.store import Store
@@ -36,10 +37,17 @@ class HistoryService:
     """How many of the store's matches one request passes over. A page that meets more comes short."""
 
     def __init__(
-        self, store: Store, archive: Archive, log: MatchLog, queries: MatchQueries, players: PlayerDirectory
+        self,
+        store: Store,
+        archive: Archive,
+        log: MatchLog,
+        queries: MatchQueries,
+        players: PlayerDirectory,
+        contacts: Contacts,
     ) -> None:
         self.lists, self.archived = ListStore(store), ArchivedLists(archive)
         self._archive, self._log, self._queries, self._players = archive, log, queries, players
+        self._contacts = contacts
         self._creators: dict[str, str | None] = {}
 
     def find(
@@ -56,7 +64,12 @@ class HistoryService:
         page passes over the rest of each creator's tables or running matches.
         """
         self._check(search)
-        return self._page(search, status, cursor, limit, per_creator)
+        views, cursor = self._page(search, status, cursor, limit, per_creator)
+        if status == "waiting":  # The viewer could not join these.
+            seated = {view.id: {seat.player for seat in view.seats if seat.player} for view in views}
+            apart = self._contacts.apart_from(search.viewer, set().union(*seated.values()))
+            views = [view for view in views if apart.isdisjoint(seated[view.id])]
+        return views, cursor
 
     def find_all(self, search: Search, status: str | None = None) -> Iterator[View]:
         """Read the first page now, so that a failure comes before any output, and the others as needed."""

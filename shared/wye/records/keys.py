@@ -85,7 +85,9 @@ class KeyFile:
     def set_aside_if_damaged(self) -> None:
         try:
             self.read()
-        except BadKeyFile:
+        except BadKeyFile as fault:
+            if isinstance(fault.__context__, OSError):
+                raise  # A file that this user cannot read may be sound.
             try:
                 self._path.replace(self._path.with_name(f"{self._path.name}.{time.time_ns()}.damaged"))
             except OSError as error:
