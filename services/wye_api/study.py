@@ -37,7 +37,7 @@ class EvaluationWanted(Where):
         return {"action": given.pop("action", "").strip().lower(), "place": place_of(given)}
 
 
-@api.route("POST", "/v1/positions", auth="none", body=PositionWanted())
+@api.route("POST", "/v1/positions", auth="optional", body=PositionWanted())
 def show_position(call: Call, study: StudyService) -> PositionView:
     """See a position and its legal actions.
 
