@@ -108,7 +108,7 @@ def place_of(given: dict[str, Any]) -> Place:
 
 
 class NewMatch(Terms):
-    game = text("A name from /v1/games. It is needed unless `start` names a match.", load_default=None)
+    game = text("A name from /v1/games. It is needed unless `start` names a match.")
     start = fields.Nested(Start, metadata={"description": "Play on from here, unrated and with fresh hands."})
     seats = fields.List(fields.Nested(SeatRequest), required=True, validate=validate.Length(max=16))
     shuffle = flag("Draw the order of the seats at random.")
@@ -116,9 +116,9 @@ class NewMatch(Terms):
     takebacks = flag("Let players take moves back. Not for a rated match.")
     accounts_only = flag("Keep guests from its seats, so that a rated table stays rated.")
 
-    @validates_schema
-    def _has_game(self, wish: dict[str, Any], **_: Any) -> None:
-        if wish["game"] is None and "start" not in wish:
+    @validates_schema(pass_original=True, skip_on_field_errors=False)
+    def _has_game(self, _wish: object, sent: object, **_: Any) -> None:
+        if isinstance(sent, dict) and not sent.keys() & {"game", "start"}:
             raise ValidationError("Missing data for required field.", "game")
 
 

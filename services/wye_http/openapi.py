@@ -112,7 +112,7 @@ def _add_games(schemas: dict[str, Any]) -> None:
             properties["game"]["enum"] = games.names()
             schema["allOf"] = [
                 {
-                    "if": {"properties": {"game": {"const": name}}},
+                    "if": {"properties": {"game": {"const": name}}, "required": ["game"]},
                     "then": {
                         "properties": {
                             part: {"$ref": _REF.format(name=name.title() + part.title())} for part in parts

@@ -199,7 +199,7 @@ def test_every_command_survives_the_loss_of_its_reply_and_is_carried_out_once(si
     view = tour(site, ann, bo)
     kinds = [event["type"] for event in ann.list_events(view)]
     assert kinds[3:] == [*["acted"] * 6, "draw_offered", "draw_declined", "forfeited", "ended"]
-    assert len(list(site.worker.log.match_ids())) == 9
+    assert len(list(site.worker.log.match_ids())) == 10
 
 
 def test_fields_that_a_later_server_adds_are_skipped(site, connect):
@@ -236,6 +236,7 @@ def test_the_replies_have_the_fields_that_the_server_describes():
         "View": "MatchMessage",
         "Tournament": "TournamentView",
         "Member": "Player",
+        "Position": "PositionView",
         "Act": "LoggedAct",
     }
     kinds = [

@@ -12,6 +12,7 @@ from tests.support.processes import StoreServer
 from tests.support.site import Site, fake_redis
 from tests.tournaments.cup import Cup
 from wye.lobby.store import KEPT_MS
+from wye.puzzles.catalogue import shipped
 
 LASTING = {
     "wye:meta",
@@ -108,6 +109,10 @@ def test_a_query_reads_no_more_when_there_are_more_matches(quiet_site):
     parts = {"match_id": start("yote", ann, bo)["id"], "player_id": ann.id, "game": "yote"}
     parts["ticket_id"] = ok(ann.post("/v1/tickets", {"game": "yote"}))["id"]
     parts["tournament_id"] = Cup(site, people=[ann, bo]).start().id
+    parts |= {
+        "puzzle_id": shipped()["yote"][0].id,
+        "evaluation_id": ok(ann.post("/v1/evaluations", {"game": "yote"}))["id"],
+    }
     queries = [
         one.path for one in wye_api.endpoints() if one.method == "GET" and not one.path.endswith("stream")
     ]

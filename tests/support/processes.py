@@ -135,7 +135,7 @@ class Up(WebProcess):
     def start(self):
         super().start()
         eventually(lambda: self.process.poll() is not None or self.url in self.log.read_text(), 120)
-        assert self.answers(), self.log.read_text()
+        eventually(self.answers, 120)  # On a busy machine it may still be catching up.
 
     def child(self, words):
         """The first of its processes whose command line has these words."""

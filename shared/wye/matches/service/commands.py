@@ -53,7 +53,7 @@ class MatchCommands:
         self,
         caller: Caller,
         *,
-        game: str | None,
+        game: str | None = None,
         options: Mapping[str, object],
         clock: ev.Clock | None,
         rated: bool,
