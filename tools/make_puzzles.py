@@ -3,7 +3,7 @@
     python -m tools.make_puzzles yote
 
 Puzzles that are already there are approved and graded again, and new ones replace those that fail. So run
-it again after a change to an engine or to the levels. It takes a minute for Yoté and ten for YINSH.
+it again after a change to an engine or to the levels. From nothing, a game takes 7 to 15 minutes.
 """
 
 import argparse
@@ -20,10 +20,10 @@ from wye.puzzles import catalogue
 from wye.puzzles.model import Puzzle
 from wye.puzzles.proofs import Line
 
-PLAYERS = (2, 3, 4)
+PLAYERS = (4, 5, 6)
 """The levels that play the games. Stronger ones give too few chances."""
-MARGIN, LEAST_VALUE = 0.03, 0.5
-"""The engine must put the solution this far above every other action, and the solver's chances this high."""
+APPROVER, MARGIN, LEAST_VALUE = 7, 0.03, 0.5
+"""That level must put the solution this far above every other action, and the solver's chances this high."""
 GRADING_SEEDS, GRADING_PASS = 4, 3
 LEAST_PIECES, LEAST_DISTANCE = 7, 5
 """Two positions must differ in this many pieces, however the board is turned or mirrored."""
@@ -49,7 +49,7 @@ def prove(actions: list[str], state: State) -> Puzzle | None:
         return None
     lines = map(Line(state, state, turns).after, legal)
     forcing = list(itertools.islice(filter(Line.is_forced, lines), 2))
-    if len(forcing) > 1 or not approves(state, forcing[0].actions[0], level=5):  # A first, quick look.
+    if len(forcing) > 1 or not approves(state, forcing[0].actions[0]):
         return None
     line, other = forcing[0].solved(), 1 - int(state.to_act)
     if state.game == "yinsh" and line.state.scores[other] > state.scores[other]:
@@ -57,17 +57,15 @@ def prove(actions: list[str], state: State) -> Puzzle | None:
     return Puzzle.of(state.game, actions, list(line.actions), turns, 0)
 
 
-def approves(state: State, action: str, level: int) -> bool:
-    rivals = [one for one in ai.advise(state, 5, seed=0, weigh=True).values if one != action][:3]
-    values = dict(ai.advise(state, level, seed=0, weigh=[action, *rivals]).values)
+def approves(state: State, action: str) -> bool:
+    rivals = [one for one in ai.advise(state, APPROVER, seed=0, weigh=True).values if one != action][:3]
+    values = dict(ai.advise(state, APPROVER, seed=0, weigh=[action, *rivals]).values)
     return values.pop(action) >= max(LEAST_VALUE, max(values.values()) + MARGIN)
 
 
 def graded(puzzle: Puzzle) -> Puzzle | None:
-    """Return a puzzle with the lowest level that solves it, unless the engine does not approve."""
+    """Return a puzzle with the lowest level that solves it, if any does."""
     state, first = puzzle.position, puzzle.solution[0]
-    if not approves(state, first, level=7):
-        return None
     for level in ai.LEVELS:
         found = missed = 0
         while found < GRADING_PASS and missed <= GRADING_SEEDS - GRADING_PASS:
@@ -108,7 +106,8 @@ def is_new(state: State, known: list[Pieces]) -> bool:
 
 def make(game: str, count: int, seed: int) -> list[Puzzle]:
     """Return so many puzzles, with at most one from each game played."""
-    puzzles = list(filter(None, map(graded, catalogue.shipped().get(game, []))))[:count]
+    approved = (one for one in catalogue.shipped().get(game, []) if approves(one.position, one.solution[0]))
+    puzzles = list(filter(None, map(graded, approved)))[:count]
     known = [orientations(one.position)[0] for one in puzzles]
     rng, played = random.Random(seed), 0
     print(f"{len(puzzles)} are kept", flush=True)

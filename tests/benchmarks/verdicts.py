@@ -4,7 +4,7 @@
     python -m tests.benchmarks.verdicts true GAME [MATCHES]
 
 `steady` analyses each match under two seeds, and counts the decisions that both call an inaccuracy or worse
-among those that either does. `true` sets the chance that the analysis board shows against the result.
+among those that either does. `true` sets the chance that an analysis shows against the result.
 """
 
 import random
@@ -17,8 +17,8 @@ from wye import ai, games
 from wye.ai.analysis import FIRST_LOOK, analyse, weigh_best
 from wye.ai.montecarlo import share
 
-ERRING_LEVELS, EVEN_LEVEL = (3, 4), 5
-BANDS, POSITIONS_A_MATCH = 5, 3
+ERRING_LEVELS, EVEN_LEVEL = (4, 5), 7
+BANDS, POSITIONS_A_MATCH = 5, 6
 
 
 def played(game, levels, seed):
@@ -50,14 +50,14 @@ def steady(game, count=20):
         )
 
 
-def true(game, count=200):
+def true(game, count=100):
     bands = defaultdict(list)
     for match in range(count):
         states = played(game, [EVEN_LEVEL], match)[0]
         choices = [one for one in states if isinstance(one.to_act, int)]
         for state in random.Random(match).sample(choices, POSITIONS_A_MATCH):
             first = ai.advise(state, FIRST_LOOK, seed=0, weigh=True).values
-            value = max(weigh_best(state, first, 4, [], 7, 3.0, 0).values())
+            value = max(weigh_best(state, first, 4, [], 8, 0.05, 0).values())
             bands[min(int(value * BANDS), BANDS - 1)].append((value, share(states[-1], state.to_act)))
     for _, pairs in sorted(bands.items()):
         value, result = map(fmean, zip(*pairs, strict=True))

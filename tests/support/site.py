@@ -110,7 +110,7 @@ class Site:
             Parts(wiring.build(self.settings, self.store, self.broker, self.clock)) for _ in "abc"
         )
         self.worker.advice.hint_seconds, self.worker.advice.analysis_seconds = 0.05, 0.3
-        self.worker.services[StudyService].looks = ((4, 0), (5, 6), (6, 3))
+        self.worker.services[StudyService].looks = ((5, 0, 60), (6, 6, 60), (6, 3, 60))
         app = by_method(commands.create_app(self.writer.services), queries.create_app(self.reader.services))
         self.http = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://wye.test")
         self.stranger = Stranger(self.http)

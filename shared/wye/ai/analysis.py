@@ -23,8 +23,8 @@ Label = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
 LEAST_LOSS: dict[Label, float] = {"blunder": 0.3, "mistake": 0.18, "inaccuracy": 0.08, "good": 0.0}
 BIGGEST_MISTAKES = 5
-FIRST_LOOK = 5
-"""The level that weighs every action, so that higher ones need only weigh the best."""
+FIRST_LOOK = 7
+"""The level that weighs every action, so that the top level need only weigh the best."""
 SEARCH_SHARE, CLOSE_SHARE = 0.4, 0.3
 """Parts of the time for all decisions, and for close calls. The rest is for those that may be mistakes."""
 SUSPECT_LOSS, CLOSE_CALL = 0.03, 0.02
@@ -112,7 +112,8 @@ def analyse(
         return [ply for ply, values in found.items() if fits(loss_of(actions[ply], values))]
 
     stride = max(1, math.ceil(len(choices) * LEAST_SECONDS / (seconds * SEARCH_SHARE)))
-    look(list(choices)[::stride], 4, min(level, LEVELS[-2]), SEARCH_SHARE)
+    # With dice, the top level would get through too few playouts in one decision's part of the time.
+    look(list(choices)[::stride], 4, min(level, FIRST_LOOK) if rules.has_chance else level, SEARCH_SHARE)
     look(losing(lambda loss: loss >= SUSPECT_LOSS), 2, level, 1 - CLOSE_SHARE)
     repeats = range(1, REPEATS + 1) if rules.has_chance else range(1)
     for done, repeat in enumerate(repeats, 1):

@@ -11,7 +11,7 @@ from wye.puzzles.model import Puzzle
 Result = Literal["right", "solved", "wrong", "given_up"]
 """`right` means that the puzzle goes on."""
 
-_ORDERING_LEVEL = 4
+_ORDERING_LEVEL = 6
 """Among actions that the proof cannot tell apart, this level's favourite is shown."""
 
 

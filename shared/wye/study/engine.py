@@ -11,13 +11,11 @@ from wye import ai, games
 from wye.ai.analysis import decide, weigh_best
 from wye.study.model import Candidate, Evaluation
 
-Looks = Sequence[tuple[int, int]]
-"""Each look's level, and how many of the best actions so far it weighs. The first weighs all."""
+Looks = Sequence[tuple[int, int, float]]
+"""Each look's level, how many of the best actions so far it weighs, and its seconds. The first weighs all."""
 
-_LOOK_SECONDS = 3.0
-"""Only an uncompiled kernel or a very slow machine gets near it."""
 _CANDIDATES = 3
-_LINE_LEVEL, _LINE_LENGTH, _LINE_SECONDS = 6, 5, 0.05
+_LINE_LEVEL, _LINE_LENGTH, _LINE_SECONDS = 7, 5, 0.05
 
 
 class Work(Struct, frozen=True):
@@ -39,14 +37,14 @@ class Work(Struct, frozen=True):
 
 def look_again(work: Work, evaluation_id: str, looks: Looks) -> tuple[Work, Evaluation]:
     state = games.get(work.game, work.rules).from_view(work.options, work.board, random.Random(0))
-    (level, keep), also = looks[work.looks], [work.action] if work.action else []
+    (level, keep, seconds), also = looks[work.looks], [work.action] if work.action else []
     if work.looks:
-        values = weigh_best(state, work.values, keep, also, level, _LOOK_SECONDS, 0)
+        values = weigh_best(state, work.values, keep, also, level, seconds, 0)
     else:
-        values = ai.advise(state, level, _LOOK_SECONDS, 0, weigh=True).values
+        values = ai.advise(state, level, seconds, 0, weigh=True).values
     work = replace(work, looks=work.looks + 1, values=dict(values))
     is_done = work.looks == len(looks)
-    line_level = _LINE_LEVEL if is_done else _LINE_LEVEL - 2
+    line_level = min(level, _LINE_LEVEL if is_done else _LINE_LEVEL - 1)
     candidates = [
         Candidate(action, state.describe(action), round(value, 3), _line(state, action, line_level))
         for action, value in list(values.items())[:_CANDIDATES]

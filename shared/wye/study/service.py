@@ -25,7 +25,7 @@ _COST_MS = 1000
 
 
 class StudyService:
-    looks: engine.Looks = ((FIRST_LOOK, 0), (7, 6), (8, 3))
+    looks: engine.Looks = ((FIRST_LOOK, 0, 1.0), (8, 8, 0.3), (8, 3, 2.0))
 
     def __init__(
         self, broker: Broker, queues: FairQueues, limiter: RateLimiter, matches: MatchQueries
