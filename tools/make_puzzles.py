@@ -66,10 +66,11 @@ def approves(state: State, action: str) -> bool:
 def graded(puzzle: Puzzle) -> Puzzle | None:
     """Return a puzzle with the lowest level that solves it, if any does."""
     state, first = puzzle.position, puzzle.solution[0]
+    rng = random.Random(puzzle.id)  # A seed decides whether a low level slips, so no two puzzles share one.
     for level in ai.LEVELS:
         found = missed = 0
         while found < GRADING_PASS and missed <= GRADING_SEEDS - GRADING_PASS:
-            solves = ai.choose(state, level, seed=found + missed) == first
+            solves = ai.choose(state, level, seed=rng.getrandbits(32)) == first
             found, missed = found + solves, missed + (not solves)
         if found == GRADING_PASS:
             return replace(puzzle, level=level)
