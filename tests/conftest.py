@@ -12,6 +12,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 SLOW = (
+    "tests/ai/test_fitting.py",
+    "tests/ai/test_yote_endgame.py::test_the_longest",
     "tests/chaos/",
     "tests/deploy/",
     "tests/faults/test_cluster.py",

@@ -1,132 +1,113 @@
-"""Fits the weights of the Yoté evaluation to self-play, and rewrites weights.json.
+"""Fit a Yoté network to self-play. It needs NumPy, a C compiler and the compiled kernels.
 
-    python tools/fit_yote.py default --fresh
+    python -m tools.fit_yote default games.jsonl --rounds 5
 
-Each round plays games with the weights so far. It then fits a logistic model of each calm position
-to a blend of the scores that the searches found after it and the result, by TD(lambda).
+Each round adds games to the file, played with the latest weights, and then fits new weights to the
+file's latest games. A new file starts from weights that only count pieces.
 """
 
-import argparse
-import json
 import random
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import click
+
+from tools import fitting  # isort: skip
 import numpy as np
-from numpy.typing import NDArray
 
 from wye import games
-from wye.ai.yote import levels, terms
-from wye.ai.yote.codes import LOGIT
-from wye.ai.yote.kernel_judge import Judge
+from wye.ai.network import Weights
+from wye.ai.yote import codes, features, levels
+from wye.ai.yote.kernel_judge import SEEN, Judge, Network
 from wye.games.yote import YoteState
 
-WEIGHTS = Path(terms.__file__).with_name("weights.json")
-PIECE = 0.5
-"""The logit that a piece is taken to be worth, where the games do not say otherwise."""
-LAMBDA = 0.85
-"""How much of a target comes from later in the game and not from the position's own search."""
+TRUST = 0.8
+"""The lambda of TD(lambda): how far a target follows the rest of the game, and not the search's score."""
 RANDOM_OPENING = 8
+RANDOM_SHARE = 0.01
+WHIMS = (8, 30, 80)
 LONG_QUIET = 36
 """A game counts as drawn after this many quiet turns, which is when scores start to fade."""
-RIDGE, SMOOTH = 1.0, 20.0
-"""The pull of each weight towards the prior, and that of neighbouring counts towards each other."""
-EPOCHS, BATCH, STEP = 10, 4096, 0.1
-KEPT_ROUNDS = 3
-
-Floats = NDArray[np.float64]
 
 
-def prior() -> Floats:
-    weights, counts = np.zeros(terms.TERMS), np.arange(terms.COUNTS)
-    weights[terms.PIECES_AT : terms.HANDS_AT] = PIECE * np.subtract.outer(counts, counts).ravel()
-    return weights
+class Yote:
+    def __init__(self, preset: str) -> None:
+        start = games.get("yote").new({"preset": preset})
+        assert isinstance(start, YoteState)
+        self.start, self.judge = start, Judge(Network(self.counting()))
+
+    def counting(self) -> Weights:
+        return features.counting()
+
+    def layout(self) -> fitting.Layout:
+        first: fitting.Keys = []
+        for depth, line, place in features.CASES:
+            edged = (-1, -1, *line, -1, -1)
+            near, wider = (
+                min(part, part[::-1]) for part in (edged[place + 1 : place + 4], edged[place : place + 5])
+            )
+            first.append(
+                [
+                    near,
+                    wider,
+                    (near, depth, len(line), min(place, len(line) - 1 - place)),
+                    (line, place),
+                    (depth, line, place),
+                ]
+            )
+        biases: fitting.Keys = [
+            [(name, one - other), (name, one // 3, other // 3), (name, one, other)]
+            if name in ("pieces", "hands")
+            else [(name, one // 4, min(other, 6)), (name, one, min(other, 3)), (name, one, other)]
+            for name, one, other in features.TERMS
+        ]
+        last: fitting.Keys = [[(), pieces, hands] for pieces, hands in features.STAGES]
+        return fitting.Layout([slot // 2 for slot in range(60)], len(features.KINDS), first, biases, last)
+
+    def self_play(self, weights: Weights, nodes: int, seeds: Iterable[int]) -> Iterator[fitting.Game]:
+        judge = Judge(Network(weights))
+        for rng in map(random.Random, seeds):
+            game: fitting.Game = {"actions": [], "scores": []}
+            state, opening, effort = (
+                self.start,
+                rng.randint(1, RANDOM_OPENING),
+                levels.Effort(nodes, rng.choice(WHIMS)),
+            )
+            while state.to_act is not None and state.quiet < LONG_QUIET:
+                action, score, _ = levels.think(state, judge, effort, None, rng.getrandbits(32))
+                wander = state.turn < opening or rng.random() < RANDOM_SHARE
+                action = rng.choice(state.legal_actions()) if wander else action
+                game["actions"].append(codes.CODES[action])
+                game["scores"].append([score, wander])
+                state = state.apply(action)
+            yield game
+
+    def data(self, games: Iterable[fitting.Game]) -> fitting.Data:
+        parts = [list(zip(*found, strict=True)) for game in games if (found := list(self.samples(game)))]
+        seen = np.concatenate([np.array(rows, np.uint16) for rows, _ in parts])
+        targets = np.concatenate([targets for _, targets in parts], dtype=np.float32)
+        return fitting.Data(lambda batch: seen[batch].astype(np.int32), targets)
+
+    def samples(self, game: fitting.Game) -> Iterator[tuple[fitting.Indexes, float]]:
+        """Give a target to each position in which a turn starts and no jump is on offer."""
+        position, steps = levels.position_of(self.start), []
+        for action, row in zip(
+            game["actions"], np.empty((len(game["actions"]), SEEN), np.int32), strict=True
+        ):
+            calm = position.phase == codes.MOVING and not position.my_landings()
+            if calm:
+                self.judge.describe(position, row)
+            steps.append((position.seat, row if calm else None))
+            position = position.play(action)
+        result = -position.result if position.seat else position.result
+        return fitting.labelled(game, steps, (1 + result) / 2, TRUST)
 
 
-def self_play(preset: str, judge: Judge, nodes: int, rng: random.Random) -> Iterator[tuple[list[int], float]]:
-    """The terms and the target of each calm position of one game."""
-    state = games.get("yote").new({"preset": preset})
-    assert isinstance(state, YoteState)
-    for _ in range(rng.randint(1, RANDOM_OPENING)):
-        state = state.apply(rng.choice(state.legal_actions()))
-    effort, seen = levels.Effort(nodes, whim=rng.choice((8, 30, 80))), []
-    while state.to_act is not None and state.quiet < LONG_QUIET:
-        action, score, _ = levels.think(state, judge, effort, None, rng.getrandbits(32))
-        if state.phase == "move":
-            seen.append((state, levels.expectation(-score if state.seat else score)))
-        state = state.apply(action)
-    target = 1.0 - state.winners[0] if state.winners else 0.5  # for Black
-    for state, value in reversed(seen):
-        target = LAMBDA * target + (1 - LAMBDA) * value
-        position = levels.position_of(state)
-        if not position.my_landings():
-            yield judge.terms(position), 1 - target if state.seat else target
-
-
-def penalty(offsets: Floats) -> Floats:
-    """The slope of the cost of straying from the prior. A rare count follows its neighbours."""
-    slope = RIDGE * offsets
-    for start, end, shape, axes in (
-        (terms.PIECES_AT, terms.ROWS_AT, (2, terms.COUNTS, terms.COUNTS), (1, 2)),
-        (terms.STEPS_AT, terms.TERMS, (-1, terms.MOST + 1), (1,)),
-    ):
-        for axis in axes:
-            rises = np.diff(offsets[start:end].reshape(shape), axis=axis)
-            slope[start:end] -= SMOOTH * np.diff(rises, axis=axis, prepend=0, append=0).ravel()
-    return slope
-
-
-def fit(places: NDArray[np.int16], targets: Floats, weights: Floats, seed: int) -> Floats:
-    """Logistic regression by AdaGrad."""
-    weights, centre, squares = weights.copy(), prior(), np.full(terms.TERMS, 1.0)
-    rng = np.random.default_rng(seed)
-    for _ in range(EPOCHS):
-        for batch in np.array_split(rng.permutation(len(targets)), max(1, len(targets) // BATCH)):
-            rows = places[batch].astype(np.intp)
-            errors = 1 / (1 + np.exp(-weights[rows].sum(axis=1))) - targets[batch]
-            slope = np.bincount(rows.ravel(), np.repeat(errors, rows.shape[1]), terms.TERMS)
-            slope += len(batch) / len(targets) * penalty(weights - centre)
-            squares += slope**2
-            weights -= STEP * slope / np.sqrt(squares)
-    return weights
-
-
-def whole(weights: Floats) -> list[int]:
-    return [round(weight * LOGIT) for weight in weights]
-
-
-def save(path: Path, preset: str, weights: list[int]) -> None:
-    sets, rest = json.loads(path.read_bytes()) if path.exists() else {}, iter(weights)
-    sets[preset] = {name: [next(rest) for _ in range(size)] for name, size in terms.SIZES.items()}
-    text = json.dumps(sets, separators=(",", ":"))
-    path.write_text(text.replace("],", "],\n").replace("},", "},\n") + "\n")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("preset", choices=("default", "classic"))
-    parser.add_argument("--fresh", action="store_true", help="start from a count of pieces alone")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--games", type=int, default=300, help="in round 1; round N plays N times as many")
-    parser.add_argument("--nodes", type=int, default=1000, help="for each decision")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, default=WEIGHTS, help="default: the package's own file")
-    args = parser.parse_args()
-
-    weights = prior() if args.fresh else np.array(terms.fitted(args.preset)) / LOGIT
-    rng, rounds = random.Random(args.seed), []
-    for number in range(1, args.rounds + 1):
-        judge = Judge(whole(weights))
-        played = (self_play(args.preset, judge, args.nodes, rng) for _ in range(args.games * number))
-        samples = [row for game in played for row in game]
-        rounds.append(
-            (np.array([row[0] for row in samples], np.int16), np.array([row[1] for row in samples]))
-        )
-        places, targets = (np.concatenate(part) for part in zip(*rounds[-KEPT_ROUNDS:], strict=True))
-        weights = fit(places, targets, weights, args.seed + number)
-        save(args.out, args.preset, whole(weights))
-        print(f"round {number}: {len(targets):,} positions, {time.process_time():.0f} CPU-seconds so far")
+@click.command(help=__doc__)
+@click.argument("preset", type=click.Choice(["default", "classic"]))
+@fitting.options
+def main(preset: str, file: Path, output: Path | None, **sizes: int) -> None:
+    fitting.train(Yote(preset), file, output or features.path(preset), **sizes)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
-"""Fits Yspahan's networks to self-play: python tools/fit_yspahan.py 4 --games 100000
+"""Fits Yspahan's networks to self-play: python -m tools.fit_yspahan 4 --games 100000
 
 The network learns, by TD(lambda), how much a seat's lead will still change. Games are played by the
 kernel's quick planner on the newest weights. It needs NumPy and the compiled kernels.
 """
 
-import json
 import os
 import random
 import time
 from itertools import pairwise
+from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are too small to share out
 
 import click
+import msgspec
 import numpy as np
 
 from wye import games
@@ -29,7 +30,9 @@ TABLES = {
     "long": [{"players": players, "preset": "long"} for players in (3, 4)],
 }
 LAMBDA = 0.88
-BATCH, ROWS_A_ROUND = 512, 60_000
+BATCH, ROWS_A_ROUND = 512, 120_000
+LEARNT_SHARE = 0.5
+"""Moments of one game are much alike, so time is better spent on more games than on all of each."""
 POINTS = 8.0
 """The network's output is in units of so many points."""
 ODD_PICK, ODD_YELLOW, WINDFALL = 0.02, 0.25, 0.02
@@ -48,6 +51,14 @@ def inputs(facts):
     return (facts.T[OF_FACT] - VALUE[:, None] <= SPAN[:, None]).astype(np.float32).T
 
 
+def unpacked(layer):
+    return np.frombuffer(layer, "<i2").reshape(-1, WIDTH)
+
+
+def packed(layer):
+    return np.rint(layer).astype("<i2").tobytes()
+
+
 class Model:
     """The kernel's network in floating point, with Adam. Inputs are centred on `mean`."""
 
@@ -57,8 +68,8 @@ class Model:
             layers = [first, np.full(WIDTH, 0.1), rng.normal(0, 0.15, (WIDTH, NARROW)), np.full(NARROW, 0.1)]
             layers.append(rng.normal(0, 0.05, NARROW))
         else:
-            first = np.linalg.solve(SHOWN, np.array(start.first) / FIRST_SCALE)
-            layers = [first, np.zeros(WIDTH), np.array(start.second).T / SECOND_SCALE]
+            first = np.linalg.solve(SHOWN, unpacked(start.first) / FIRST_SCALE)
+            layers = [first, np.zeros(WIDTH), unpacked(start.second).T / SECOND_SCALE]
             layers += [np.array(start.biases) / FIRST_SCALE / SECOND_SCALE, np.array(start.last) / POINTS]
         self.layers = [np.ascontiguousarray(layer, np.float32) for layer in layers]
         self.momenta, self.squares = ([np.zeros_like(layer) for layer in self.layers] for _ in range(2))
@@ -100,15 +111,12 @@ class Model:
             rows[start:stop] -= rows[start].copy()
         rows[: FIRST_ROWS[1]] += bias
 
-        def whole(numbers):
-            return np.rint(numbers).astype(int).tolist()
-
         return weights.Weights(
             played,
             spreads,
-            whole(rows * FIRST_SCALE),
-            whole(second.T * SECOND_SCALE),
-            whole(biases * FIRST_SCALE * SECOND_SCALE),
+            packed(rows * FIRST_SCALE),
+            packed(second.T * SECOND_SCALE),
+            [round(float(bias) * FIRST_SCALE * SECOND_SCALE) for bias in biases],
             [round(float(weight) * POINTS, 5) for weight in last],
         )
 
@@ -212,22 +220,19 @@ def fit_spreads(network, starts, rng, count):
     return [round(float(spread), 2) for spread in best]
 
 
-def save(fitted, table):
-    def text(value):
-        return json.dumps(value, separators=(",", ":")).replace("],[", "],\n[")
-
-    fields = ",\n".join(f'"{name}":{text(getattr(fitted, name))}' for name in fitted.__struct_fields__)
-    weights.FOLDER.mkdir(exist_ok=True)
-    (weights.FOLDER / f"{table}.json").write_text(f"{{\n{fields}\n}}\n")
-
-
 @click.command(help=__doc__)
 @click.argument("table", type=click.Choice(list(TABLES)))
 @click.option("--games", "total", default=50_000, show_default=True, help="Games of self-play.")
 @click.option("--start", type=click.Choice(list(TABLES)), help="Go on from this table's weights.")
 @click.option("--rates", nargs=2, default=(2e-3, 2e-4), show_default=True, help="First and last step size.")
 @click.option("--seed", default=0, show_default=True)
-def main(table, total, start, rates, seed):
+@click.option(
+    "--weights",
+    "output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="[default: the table's own file]",
+)
+def main(table, total, start, rates, seed, output):
     rng, shuffler = random.Random(seed), np.random.default_rng(seed)
     starts = [read(games.get("yspahan").new(options), None) for options in TABLES[table]]
     earlier = weights.read_weights(start) if start else None
@@ -238,7 +243,7 @@ def main(table, total, start, rates, seed):
             play.play(rng.choice(starts))
         facts = np.frombuffer(b"".join(play.facts), np.uint8).reshape(-1, len(FACTS))
         targets = np.array(play.targets, np.float32) - np.array(play.standings, np.float32)
-        batches = shuffler.permutation(len(facts))[: len(facts) // BATCH * BATCH].reshape(-1, BATCH)
+        batches = shuffler.choice(len(facts), (int(LEARNT_SHARE * len(facts)) // BATCH, BATCH), replace=False)
         model.centre(inputs(facts[batches[:4].ravel()]).mean(0))
         rate = rates[0] + (rates[1] - rates[0]) * played / total
         errors = [model.step(inputs(facts[batch]), targets[batch], rate) for batch in batches]
@@ -251,7 +256,8 @@ def main(table, total, start, rates, seed):
             )
     played += earlier.games if start == table else 0
     network = model.export(played, []).network()
-    save(model.export(played, fit_spreads(network, starts, rng, min(1500, total // 8 + 1))), table)
+    fitted = model.export(played, fit_spreads(network, starts, rng, min(1500, total // 8 + 1)))
+    (output or weights.path(table)).write_bytes(msgspec.msgpack.encode(fitted))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 import wye_api
 from wye import __version__, ai, games
+from wye.ai import ladder
 from wye.core.settings import Settings
 from wye.lessons.service import LessonService
 from wye.operations.health import HealthService, notes
@@ -23,6 +24,18 @@ from wye_http.routes import Routes
 api = Routes(__name__)
 
 
+class AiLevel(Struct):
+    level: int
+    score: Annotated[
+        float,
+        Meta(description="Its measured score against the level below, or a player who only grabs points."),
+    ]
+    games: Annotated[int, Meta(description="Over how many games that was measured.")]
+    rating: Annotated[
+        int, Meta(description="An estimate from those scores, by which `ai_after` picks a level.")
+    ]
+
+
 class GameInfo(Struct):
     name: str
     title: str
@@ -34,6 +47,7 @@ class GameInfo(Struct):
     endings: dict[str, str]
     has_lesson: bool
     has_puzzles: bool
+    ai_levels: Annotated[list[AiLevel], Meta(description="Empty if they have not been measured.")]
 
 
 class GameList(Struct):
@@ -137,4 +151,5 @@ def _describe(game: games.Game, has_lesson: bool, has_puzzles: bool) -> GameInfo
         endings=dict(game.endings),
         has_lesson=has_lesson,
         has_puzzles=has_puzzles,
+        ai_levels=[AiLevel(*rung) for rung in ladder.rungs(game.name)],
     )

@@ -54,7 +54,7 @@ def test_a_win_a_claim_and_a_loss_are_valued_exactly(level):
 
 def test_weighing_keeps_to_the_levels_work():
     (state,) = some_positions("yinsh", 2, 1)
-    assert ai.advise(state, 5, weigh=True).nodes <= EFFORTS[5].nodes + 100
+    assert ai.advise(state, 6, weigh=True).nodes <= EFFORTS[6].nodes + 100
 
 
 def test_without_weighing_there_are_no_values():

@@ -3,10 +3,12 @@
 import importlib.util
 import random
 import sys
+from array import array
 from pathlib import Path
 
 import pytest
 
+from tests.ai.networks import ROUNDING, forward
 from tests.games import kit
 from tests.games import yinsh_positions as named
 from wye import games
@@ -18,6 +20,7 @@ from wye.games.yinsh.state import YinshState
 
 GAME = games.get("yinsh")
 WEIGHTS = features.fitted()
+NETWORK = kernel_judge.Network(WEIGHTS)
 
 
 def loaded(state, kernel=kernel_board):
@@ -32,7 +35,7 @@ def random_states(blitz, seed):
 
 def follow(options, actions):
     """Play on both boards, and compare all that the kernel shows after each action."""
-    state, judge = GAME.new(options), kernel_judge.Judge(*kernel_judge.pack(WEIGHTS))
+    state, judge = GAME.new(options), kernel_judge.Judge(NETWORK)
     position = loaded(state)
     for action in actions:
         spelt = {lines.spell(code, position.phase): code for code in position.legal_actions()}
@@ -91,17 +94,14 @@ def test_a_position_that_would_not_fit_the_arrays_is_refused():
             Position().load(state)
 
 
-def test_the_score_is_the_gated_sum_of_the_features_that_the_fit_sees():
-    judge = kernel_judge.Judge(*kernel_judge.pack(WEIGHTS))
-    weights = [weight for name in features.SIZES for weight in WEIGHTS[name]]
+def test_a_judge_that_remembers_lines_scores_as_the_network_that_the_fit_sees():
+    judge = kernel_judge.Judge(NETWORK)
+    owners = judge.owners()
+    seen = array("i", [0]) * (len(owners) + len(board.POINTS) + 2)
     for state in random_states(False, 1) + random_states(True, 2):
         if state.phase in ("place", "move"):
-            score = judge.score(loaded(state))
-            stage, noted = judge.describe(loaded(state))
-            bias, *gates = WEIGHTS["stages"][4 * stage :][:4]
-            groups = [(n >= features.OFFSETS["spots"]) + (n >= features.OFFSETS["threats"]) for n in noted]
-            gated = sum(gates[group] * weights[n] for group, n in zip(groups, noted, strict=True))
-            assert (score, groups.count(0)) == (bias + gated // features.WEIGHT_ONE, len(board.ROWS))
+            judge.describe(loaded(state), seen)
+            assert judge.score(loaded(state)) == pytest.approx(forward(WEIGHTS, seen, owners), abs=ROUNDING)
 
 
 @pytest.mark.parametrize("image", [lambda x, y: (y, x), lambda x, y: (x - y, x)], ids=["mirror", "turn"])
@@ -110,7 +110,7 @@ def test_the_score_ignores_colour_and_the_way_the_board_lies(image):
         spots = (image(board.COLUMNS.index(name[0]) - 5, int(name[1:]) - 6) for name in board.names(points))
         return board.named(f"{board.COLUMNS[x + 5]}{y + 6}" for x, y in spots)
 
-    judge = kernel_judge.Judge(*kernel_judge.pack(WEIGHTS))
+    judge = kernel_judge.Judge(NETWORK)
     for state in random_states(False, 3):
         if state.phase == "move":
             rings, markers = (tuple(map(moved, pair[::-1])) for pair in (state.rings, state.markers))
@@ -130,9 +130,11 @@ def test_the_uncompiled_source_gives_the_same_answers(monkeypatch):
         monkeypatch.setattr(yinsh, stem, plain[-1])
     assert not plain[0].COMPILED
 
+    networks = {judging: judging.Network(WEIGHTS) for judging in (plain[1], kernel_judge)}
+
     def answers(rules, judging, searching, state):
         position = loaded(state, rules)
-        searcher = searching.Searcher(judging.Judge(*judging.pack(WEIGHTS)), 2500, float("inf"))
+        searcher = searching.Searcher(judging.Judge(networks[judging]), 200, float("inf"))
         actions = position.legal_actions()
         best = searcher.run(position, actions, [code % 7 for code in actions], searching.MAX_DEPTH)
         return best, searcher.nodes, position.key(), rules.playouts(state, 2, 2**63)

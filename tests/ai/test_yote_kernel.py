@@ -5,14 +5,16 @@ import json
 import random
 import subprocess
 import sys
+from array import array
 from dataclasses import replace
 
 import pytest
 
+from tests.ai.networks import ROUNDING, forward
 from tests.games import kit
 from wye import games
-from wye.ai import yote
-from wye.ai.yote import codes, levels
+from wye.ai import network, yote
+from wye.ai.yote import codes, features, kernel_judge, levels
 from wye.games.yote.board import NAMES
 
 GAME = games.get("yote")
@@ -75,6 +77,22 @@ def test_the_kernel_follows_random_games_under_every_combination_of_options():
 def test_a_position_that_no_game_reaches_is_refused_before_it_indexes_a_table(change):
     with pytest.raises(ValueError, match="no game of Yoté reaches"):
         yote.search(replace(GAME.new(), **change), 1, None, 0)
+
+
+@pytest.mark.parametrize("preset", GAME.presets)
+def test_the_judge_scores_as_the_network_that_the_fit_sees_and_mirror_images_share_rows(preset):
+    judge, weights = levels.fitted_judge(preset), network.read(features.path(preset))
+    seen, owners = array("i", [0]) * kernel_judge.SEEN, [slot // 2 for slot in range(60)]
+    for state, _ in kit.random_game(GAME, {"preset": preset, "no_progress_limit": 0}, random.Random(2)):
+        if state.phase == "move":
+            judge.describe(levels.position_of(state), seen)
+            score = judge.evaluate(levels.position_of(state))
+            assert score == pytest.approx(forward(weights, seen, owners), abs=ROUNDING)
+            view, rows_seen = state.view(0), sorted(seen[:60])
+            for rows in (view["rows"][::-1], [row[::-1] for row in view["rows"]]):
+                image = GAME.from_view(state.options, {**view, "rows": rows}, random.Random())
+                judge.describe(levels.position_of(image), seen)
+                assert sorted(seen[:60]) == rows_seen
 
 
 ANSWERS = """

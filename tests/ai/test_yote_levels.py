@@ -1,17 +1,16 @@
 """How the Yoté levels and the material baseline play."""
 
 import itertools
-import json
 import random
-import subprocess
-import sys
 
 import pytest
 
 from tests.games import kit
 from wye import ai, games
 from wye.ai import yote
-from wye.ai.yote import levels, material, terms
+from wye.ai.yote import levels, material
+from wye.ai.yote.features import counting
+from wye.ai.yote.kernel_judge import Judge, Network
 
 GAME = games.get("yote")
 
@@ -62,6 +61,22 @@ def test_at_the_no_progress_limit_the_side_ahead_drops_and_the_side_behind_steps
     assert behind.apply(ai.choose(behind, 5, seed=1)).end_reason == "no_progress"
 
 
+@pytest.mark.parametrize(("contempt", "goes_on"), [(levels.CONTEMPT, True), (-levels.CONTEMPT, False)])
+def test_contempt_drops_a_piece_rather_than_let_a_level_game_run_out(contempt, goes_on):
+    state = position("B....W ...... ...... ...... B....W", hands=(10, 10), quiet=99)
+    for seed in range(8):
+        action, *_ = levels.think(
+            state, Judge(Network(counting())), levels.Effort(100, contempt=contempt), None, seed
+        )
+        assert (state.apply(action).to_act is not None) == goes_on
+
+
+def test_the_scorer_takes_all_that_it_can_and_otherwise_moves_at_random():
+    scorer, state = yote.BASELINES["scorer"], position("BW.W.. ...... .....W .....W BW....", hands=(4, 0))
+    assert black_turn(state, scorer)[0][:2] == ["a5xc5", "c5xe5"]
+    assert len({scorer(GAME.new(), 8, None, seed).action for seed in range(10)}) > 4
+
+
 def test_a_blockade_wins_only_where_the_options_say_so():
     rows = "...... ...... B..... BB.... W.B..."
     state = position(rows, hands=(1, 0), blocked_player="loses")
@@ -74,23 +89,23 @@ def gives_a_piece_away(state, action):
     return any("x" in reply for reply in state.apply(action).legal_actions())
 
 
-def test_level_1_takes_what_is_offered_but_sometimes_overlooks_the_reply():
+def test_level_1_sometimes_overlooks_a_jump_on_offer_or_the_reply():
     offered = position("...... ...... .BW... ...... .....W", hands=(11, 10))
-    assert sum(ai.choose(offered, 1, seed=seed) == "b3xd3" for seed in range(100)) >= 90
+    assert 70 <= sum(ai.choose(offered, 1, seed=seed) == "b3xd3" for seed in range(100)) <= 95
     threatened = position("B....B ...... WB.... ...... W....B", hands=(8, 10))
 
     def slips(level):
         return sum(gives_a_piece_away(threatened, ai.choose(threatened, level, seed=n)) for n in range(100))
 
     assert 20 <= slips(1) <= 70
-    assert slips(4) == 0
+    assert slips(6) == 0
 
 
 def test_the_work_grows_with_the_level_and_a_seed_repeats():
     state = GAME.new().apply("c3").apply("a1")
-    answers = [ai.advise(state, level, seed=7) for level in range(3, 7)]
+    answers = [ai.advise(state, level, seed=7) for level in range(5, 8)]
     assert all(low.nodes < high.nodes for low, high in itertools.pairwise(answers))
-    assert answers == [ai.advise(state, level, seconds=1000, seed=7) for level in range(3, 7)]
+    assert answers == [ai.advise(state, level, seconds=1000, seed=7) for level in range(5, 8)]
     assert len({ai.choose(GAME.new(), 4, seed=seed) for seed in range(20)}) > 1
 
 
@@ -134,12 +149,3 @@ def test_the_baseline_plays_what_plain_minimax_finds_best(preset):
             assert advice.value == (best + material.WON) / (2 * material.WON)
             checked += 1
     assert checked > 5
-
-
-def test_the_fitting_script_writes_a_set_of_weights_that_the_engine_can_read(tmp_path, pytestconfig):
-    file = tmp_path / "weights.json"
-    words = ["classic", "--fresh", "--rounds", "1", "--games", "4", "--nodes", "1", "--out", file]
-    subprocess.run([sys.executable, pytestconfig.rootpath / "tools/fit_yote.py", *words], check=True)
-    tables = json.loads(file.read_text())["classic"]
-    assert {name: len(table) for name, table in tables.items()} == terms.SIZES
-    assert any(tables["rows"])

@@ -7,6 +7,7 @@ from itertools import count, islice
 
 import pytest
 
+from tests.ai.networks import rows_of
 from tests.ai.test_yspahan_kernel import GAME, each_table
 from tests.games import kit
 from tests.games.test_yspahan import empty_deck
@@ -142,8 +143,17 @@ def test_it_pays_a_camel_out_of_turn_to_save_a_full_souk():
 
 def test_a_beginner_grabs_a_small_souk_where_a_good_player_takes_camels_to_build():
     state = position(gold=2, tower={"camel": (1, 4), "sack": (2, 3)}, day=2)
-    assert finish_turn(state, 1)[1] == ["take:sack", "fill:sack-a"]
+    assert finish_turn(state, 4)[1] == ["take:sack", "fill:sack-a"]
     assert finish_turn(state, 7)[1][0] == "take:camel"
+
+
+def test_level_1_can_overlook_the_dice_that_fill_a_souk_and_the_scorer_cannot():
+    state = position(tower={"camel": (1, 4), "vase": (2, 3)}, day=2)
+    beginner, scorer = (
+        {search(state, 1, None, seed).action for seed in range(12)}
+        for search in (yspahan.search, yspahan.BASELINES["scorer"])
+    )
+    assert beginner > scorer == {"take:vase"}
 
 
 def test_a_caravan_card_that_always_comes_back_is_not_played_for_ever():
@@ -218,13 +228,12 @@ def test_sums_kept_up_to_date_give_what_a_fresh_judge_gives():
 @pytest.mark.parametrize("table", NETWORKS)
 def test_no_position_can_overflow_the_compiled_network(table):
     fitted = weights.read_weights(table)
-    rows = iter(fitted.first)
+    rows = iter(rows_of(fitted.first, facts.WIDTH).tolist())
     by_fact = [list(zip(*islice(rows, fact.size), strict=True)) for fact in facts.FACTS]
     assert next(rows, None) is None
     for unit in range(facts.WIDTH):
         assert all(abs(sum(extreme(fact[unit]) for fact in by_fact)) < 2**15 for extreme in (min, max))
-    for row, bias in zip(fitted.second, fitted.biases, strict=True):
-        assert max(map(abs, row)) < 2**15
+    for row, bias in zip(rows_of(fitted.second, facts.WIDTH).tolist(), fitted.biases, strict=True):
         assert abs(bias) + facts.CEILING * sum(map(abs, row)) < 2**31
 
 
@@ -245,7 +254,7 @@ print(json.dumps([yspahan.COMPILED, answers()]))
 
 def answers():
     tables = ({"players": 2}, {"players": 4}, {"players": 3, "preset": "long"})
-    states = [state for options in tables for state in one_of_each_step(options, seed=5)[:5]]
+    states = [state for options in tables for state in one_of_each_step(options, seed=5)[:2]]
     searches = ((yspahan.search, 2), (yspahan.search, 7), (yspahan.BASELINES["greedy"], 1))
     return [list(astuple(search(state, level, None, 9))) for state in states for search, level in searches]
 

@@ -408,6 +408,13 @@ class PublicKey(Reply, frozen=True):
     created_at: int
 
 
+class AiLevel(Reply, frozen=True):
+    level: int
+    score: float
+    games: int
+    rating: int
+
+
 class GameInfo(Reply, frozen=True):
     name: str
     title: str
@@ -419,6 +426,7 @@ class GameInfo(Reply, frozen=True):
     endings: dict[str, str]
     has_lesson: bool = False
     has_puzzles: bool = False
+    ai_levels: list[AiLevel] = []
 
 
 class Position(Reply, frozen=True):

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from wye.ai.ladder import fitting_level
 from wye.core.clock import SECOND
 from wye.lobby.model import Ticket
 
@@ -12,7 +13,6 @@ NEAREST, CLOSE, MOMENT = 25, 200, SECOND // 2
 WIDENING = 20
 """Points by which it then grows each second."""
 ANYBODY_AFTER = 25 * SECOND
-_LEVEL_1_RATING, _POINTS_A_LEVEL = 1100, 200
 
 
 Pairs = Collection[frozenset[str]]
@@ -52,10 +52,6 @@ def allowed_gap(waited: int) -> float:
     return CLOSE + WIDENING * (waited - MOMENT) / SECOND if waited < ANYBODY_AFTER else float("inf")
 
 
-def fitting_level(rating: float) -> int:
-    return max(1, min(8, 1 + round((rating - _LEVEL_1_RATING) / _POINTS_A_LEVEL)))
-
-
 def _compatible(queue: list[Ticket]) -> Iterator[tuple[list[Ticket], list[Ticket]]]:
     """Yield who chooses and from whom, such that any party so made respects every wish about bots."""
     people = [ticket for ticket in queue if not ticket.bot]
@@ -79,8 +75,9 @@ def _gather(
         party = index_by_rating.around(chooser, seats, allowed_gap(waited), apart)
         if with_ai or len(party) == seats:
             taken.update(ticket.player for ticket in party)
-            level = fitting_level(sum(ticket.rating for ticket in party) / len(party))
-            parties.append(Party(party, [level] * (seats - len(party))))
+            rating = sum(ticket.rating for ticket in party) / len(party)
+            levels = [fitting_level(chooser.terms.game, rating) for _ in range(seats - len(party))]
+            parties.append(Party(party, levels))
     return parties
 
 

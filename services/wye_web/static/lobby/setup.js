@@ -48,9 +48,15 @@ const STAND_INS = [
   { value: 120, label: "AI after 2 min", help: "An AI of about your strength takes the empty seats." },
 ];
 
-/** @param {Values} last */
-export function levelField(last) {
-  const levels = LEVELS.map((help, index) => ({ value: index + 1, help }));
+/** @param {Values} last @param {Game} [game] Whose measured strengths to give. */
+export function levelField(last, game) {
+  const levels = LEVELS.map((words, index) => {
+    const rung = game?.ai_levels[index];
+    if (!rung) return { value: index + 1, help: words };
+    const rival = index ? `level ${index}` : "a player who only grabs points";
+    const result = `${Math.round(100 * rung.score)}% in ${rung.games} games against ${rival}`;
+    return { value: index + 1, help: `${words} Rated about ${10 * Math.round(rung.rating / 10)}. It scored ${result}.` };
+  });
   return choose("level", "AI level", levels, last.level ?? 2);
 }
 
@@ -90,8 +96,8 @@ const SHEETS = {
     title: "against the AI",
     submit: "Start",
     usual: {},
-    fields: (last) => ({
-      top: levelField(last),
+    fields: (last, game) => ({
+      top: levelField(last, game),
       more: [choose("order", "You play", ORDERS, last.order), takebacksField(last, "The AI always agrees.")],
     }),
   },
@@ -126,7 +132,7 @@ const SHEETS = {
             range(Math.max(...game.seat_counts) - 1).map((value) => ({ value })),
             0,
           ),
-        game.seat_counts.length > 1 && levelField(last),
+        game.seat_counts.length > 1 && levelField(last, game),
       ],
     }),
   },

@@ -7,6 +7,7 @@ import { myMatches } from "../net/live.js";
 import { invitesMe } from "../shell/alerts.js";
 import { button, linkButton, named } from "../ui/controls.js";
 import { listed, ordinal, outcome, signed } from "../ui/words.js";
+import { suggestion } from "./ladder.js";
 import { FORFEITS } from "./moves.js";
 import { line, notice } from "./notice.js";
 
@@ -81,8 +82,10 @@ export function ending({ view, signal }, table) {
   const played =
     view.you !== null && !view.tournament && view.seats.every(({ kind }) => kind === "player" || kind === "ai");
   const asked = offer && invitesMe(offer);
-  const look = /** @type {const} */ ({ kind: "primary", icon: "again" });
+  const next = suggestion(view, signal);
+  const look = /** @type {const} */ ({ kind: next ? undefined : "primary", icon: "again" });
   const buttons = [
+    next?.button,
     view.tournament && linkButton("Back to the tournament", `#/tournament/${view.tournament}`, { kind: "primary" }),
     offer && !asked
       ? linkButton("Go to the rematch", `#/match/${offer.id}`, look)
@@ -97,5 +100,5 @@ export function ending({ view, signal }, table) {
   if (place && !won && view.seats.length > 2) words.push(line(`You came ${ordinal(place)}.`));
   if (typeof change === "number") words.push(line(`Your rating: ${signed(change)}`));
   const scores = view.status === "finished" && breakdown(table);
-  return notice(outcome(view, table.names), [...words, scores], buttons, won ? "ending won" : "ending");
+  return notice(outcome(view, table.names), [...words, next?.words, scores], buttons, won ? "ending won" : "ending");
 }

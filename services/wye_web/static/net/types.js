@@ -82,6 +82,7 @@
  * @property {boolean} has_chance
  * @property {boolean} has_lesson
  * @property {boolean} has_puzzles
+ * @property {{level: number, score: number, games: number, rating: number}[]} ai_levels
  * @property {{properties: Record<string, OptionSchema>}} options
  * @property {Record<string, Options>} presets
  */

@@ -21,7 +21,7 @@ cdef class Position:
 
     @cython.locals(seat=int, line=int, place=int, ring=int, starts=int)
     cdef int generate(self, int[::1] found, int count) noexcept
-    cdef void follow(self, Position before, int action) noexcept
+    cpdef void follow(self, Position before, int action) noexcept
     cpdef void play(self, int action) noexcept
     cpdef int lead(self) noexcept
     @cython.locals(key=uint64_t)

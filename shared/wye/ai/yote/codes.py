@@ -22,8 +22,9 @@ RANK = 1 << 14
 
 MOVING, CHAINING, HUFFING, OVER = range(4)
 
-LOGIT = 256
-"""The score that multiplies the odds of winning by e."""
+FADE_BITS = 6
+FADE = 1 << FADE_BITS
+"""A lead fades to nothing over so many turns before the no-progress draw."""
 WIN = 30_000
 """Less the actions that the win takes."""
 DECIDED = WIN - 1000

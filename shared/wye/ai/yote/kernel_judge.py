@@ -3,9 +3,10 @@
 """What can be told of a position without searching: its worth, and which actions look best."""
 
 from array import array
-from collections.abc import Sequence
 
-from wye.ai.yote import codes, terms
+from wye.ai import network
+from wye.ai.network import CEILING
+from wye.ai.yote import codes, features
 from wye.ai.yote.codes import (
     BOARD,
     DROP,
@@ -17,31 +18,30 @@ from wye.ai.yote.codes import (
     SQUARE_MASK,
     STOP,
 )
-from wye.ai.yote.kernel_rules import Position
-from wye.ai.yote.terms import (
+from wye.ai.yote.features import (
     ATTACKS_AT,
     COLUMN_KINDS,
-    COLUMNS_AT,
     COUNTS,
     FORKS_AT,
     HANDS_AT,
     MOST,
-    PIECES_AT,
     ROW_KINDS,
-    ROWS_AT,
     SAFE_AT,
     STEPS_AT,
-    TERMS,
     VICTIMS_AT,
 )
+from wye.ai.yote.kernel_rules import Position
 
 # Cython fills a C array by assignment, but not by import.
 STRIDES = codes.STRIDES
-ROW_PATTERNS = terms.ROW_PATTERNS
-COLUMN_PATTERNS = terms.COLUMN_PATTERNS
+ROW_PLACES = features.ROW_PLACES
+COLUMN_PLACES = features.COLUMN_PLACES
+ROW_FILLINGS = features.fillings(6)
+COLUMN_FILLINGS = features.fillings(5)
 
-FADE_BITS = 6
-"""A lead fades to nothing over the last 64 turns before the no-progress draw."""
+SEEN = 103
+"""The network is shown two rows and a piece for each square, twelve rows of biases, and a stage."""
+MAX_SCORE = 8000
 
 A_COLUMN = 0x0101010101
 GATHER = 0x10204081
@@ -71,39 +71,84 @@ def facing(near: int, far: int, stride: int) -> int:
     return (far << stride & near) << stride | (far >> stride & near) >> stride
 
 
-class Judge:
-    def __init__(self, weights: Sequence[int]) -> None:
-        if len(weights) != TERMS:
-            raise ValueError(f"the evaluation takes {TERMS} weights, not {len(weights)}")
-        self.weights = array("i", weights)
-        self.trace: list[int] | None = None
+class Network:
+    """Weights, which judges share."""
 
-    def terms(self, position: Position) -> list[int]:
-        """The places of the weights that `evaluate` adds up, for fitting."""
-        trace: list[int] = []
-        self.trace = trace
-        self.evaluate(position)
-        self.trace = None
-        return trace
+    def __init__(self, weights: network.Weights) -> None:
+        self.first = network.shorts(weights.first).tolist()
+        self.second = network.shorts(weights.second).tolist()
+        self.biases = network.shorts(weights.biases).tolist()
+        self.last = network.shorts(weights.last).tolist()
+
+
+class Judge:
+    """Use it from one thread at a time."""
+
+    def __init__(self, weights: Network) -> None:
+        self.network = weights
+        self.seen = [0] * 103
+
+    def describe(self, position: Position, seen: "array[int]") -> None:
+        """Write what the network is shown, for fitting."""
+        self._look(position)
+        for index in range(103):
+            seen[index] = self.seen[index]
 
     def evaluate(self, position: Position) -> int:
-        """The score for the side that is to start a turn, if it does not jump."""
-        mine, theirs = position.mine, position.theirs
-        score = self._weigh(PIECES_AT + position.my_count * COUNTS + position.their_count)
-        score += self._weigh(HANDS_AT + position.my_hand * COUNTS + position.their_hand)
-        for y in range(5):
-            pattern = ROW_PATTERNS[mine >> 8 * y & 63 | (theirs >> 8 * y & 63) << 6]
-            score += self._weigh(ROWS_AT + min(y, 4 - y) * ROW_KINDS + pattern)
-        for x in range(6):
-            pattern = COLUMN_PATTERNS[column(mine, x) | column(theirs, x) << 5]
-            score += self._weigh(COLUMNS_AT + min(x, 5 - x) * COLUMN_KINDS + pattern)
-        case = (1 if position.my_hand else 0) + (2 if position.their_hand else 0)
-        score += self._freedom(mine, theirs, position.my_hand, case * (MOST + 1))
-        score += self._freedom(theirs, mine, position.their_hand, (case + 4) * (MOST + 1))
-        return score * min(position.patience, 1 << FADE_BITS) >> FADE_BITS
+        """Return the score for the side that is to start a turn, if it does not jump."""
+        self._look(position)
+        first, biases, floor, ceiling = self.network.first, self.network.biases, 0, CEILING
+        row = [0] * 16  # summing into a copy lets the C compiler use vectors
+        pooled = [0] * 48
+        for square in range(30):
+            across, along, at = (
+                16 * self.seen[2 * square],
+                16 * self.seen[2 * square + 1],
+                16 * self.seen[60 + square],
+            )
+            for unit in range(16):
+                value = first[across + unit] + first[along + unit] + 4
+                value >>= 3
+                row[unit] = pooled[at + unit] + min(max(value, floor), ceiling)
+            for unit in range(16):
+                pooled[at + unit] = row[unit]
 
-    def _freedom(self, own: int, other: int, hand: int, table: int) -> int:
-        """Where one side can go without being jumped, and what it would threaten from there."""
+        bias = [0] * 16
+        for term in range(90, 102):
+            at = 16 * self.seen[term]
+            for unit in range(16):
+                bias[unit] += biases[at + unit]
+        score, at = 0, 16 * self.seen[102]
+        for upper in range(16):
+            total = 0
+            for unit in range(48):
+                total += pooled[unit] * self.network.second[48 * upper + unit]
+            total = (total >> 9) + bias[upper]
+            score += (max(total, 0) if upper else total) * self.network.last[at + upper]
+        return max(-MAX_SCORE, min(MAX_SCORE, score >> 12))
+
+    def _look(self, position: Position) -> None:
+        mine, theirs = position.mine, position.theirs
+        for y in range(5):
+            own, other = mine >> 8 * y & 63, theirs >> 8 * y & 63
+            filling = ROW_FILLINGS[own | other << 6]
+            for x in range(6):
+                self.seen[12 * y + 2 * x] = min(y, 4 - y) * ROW_KINDS + ROW_PLACES[filling + x]
+                self.seen[60 + 6 * y + x] = own >> x & 1 | (other >> x & 1) << 1
+        for x in range(6):
+            filling = COLUMN_FILLINGS[column(mine, x) | column(theirs, x) << 5]
+            start = 3 * ROW_KINDS + min(x, 5 - x) * COLUMN_KINDS
+            for y in range(5):
+                self.seen[12 * y + 2 * x + 1] = start + COLUMN_PLACES[filling + y]
+        self.seen[90] = position.my_count * COUNTS + position.their_count
+        self.seen[91] = HANDS_AT + position.my_hand * COUNTS + position.their_hand
+        case = (1 if position.my_hand else 0) + (2 if position.their_hand else 0)
+        self._freedom(mine, theirs, position.my_hand, case * (MOST + 1), 92)
+        self._freedom(theirs, mine, position.their_hand, (case + 4) * (MOST + 1), 97)
+        self.seen[102] = 4 * (min(position.my_count, position.their_count) >> 2) + case
+
+    def _freedom(self, own: int, other: int, hand: int, table: int, at: int) -> None:
+        """Count where one side can go without being jumped, and what it would threaten from there."""
         empty = BOARD ^ own ^ other
         risk_across, risk_along = between(other, empty, 1), between(other, empty, 8)
         safe = empty & ~(risk_across | risk_along)
@@ -112,18 +157,11 @@ class Judge:
         reach = safe if hand else steps
         across, along = facing(other, empty, 1), facing(other, empty, 8)
         victims = own & (risk_across | risk_along)
-        return (
-            self._weigh(STEPS_AT + table + count(steps))
-            + self._weigh(SAFE_AT + table + min(MOST, ones(safe) >> 1))
-            + self._weigh(ATTACKS_AT + table + count(reach & (across | along)))
-            + self._weigh(FORKS_AT + table + count(reach & across & along))
-            + self._weigh(VICTIMS_AT + table + count(victims))
-        )
-
-    def _weigh(self, term: int) -> int:
-        if self.trace is not None:
-            self.trace.append(term)
-        return self.weights[term]
+        self.seen[at] = STEPS_AT + table + count(steps)
+        self.seen[at + 1] = SAFE_AT + table + min(MOST, ones(safe) >> 1)
+        self.seen[at + 2] = ATTACKS_AT + table + count(reach & (across | along))
+        self.seen[at + 3] = FORKS_AT + table + count(reach & across & along)
+        self.seen[at + 4] = VICTIMS_AT + table + count(victims)
 
     def rank(self, position: Position) -> None:
         """Grade the generated actions. Below 0 are those that give a piece away or decline one."""

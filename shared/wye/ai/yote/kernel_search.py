@@ -5,7 +5,21 @@
 from array import array
 from time import thread_time
 
-from wye.ai.yote.codes import DECIDED, DRAW, DROP, HUFFING, JUMP, MOVING, NO_ACTION, OVER, RANK, WIN
+from wye.ai.yote.codes import (
+    DECIDED,
+    DRAW,
+    DROP,
+    FADE,
+    FADE_BITS,
+    HUFFING,
+    JUMP,
+    MOVING,
+    NO_ACTION,
+    OVER,
+    RANK,
+    WIN,
+)
+from wye.ai.yote.kernel_endgame import Endgame
 from wye.ai.yote.kernel_judge import Judge
 from wye.ai.yote.kernel_rules import Position
 
@@ -43,8 +57,10 @@ def reduction(index: int, depth: int, narrow: bool) -> int:
 class Search:
     """One decision's search. Once `stopped` is set, the score that comes back means nothing."""
 
-    def __init__(self, judge: Judge, table_bits: int, deadline: float) -> None:
-        self.judge = judge
+    def __init__(
+        self, judge: Judge, table_bits: int, deadline: float, endgame: Endgame | None = None
+    ) -> None:
+        self.judge, self.endgame = judge, endgame
         self.table = array("q", [0]) * (1 << table_bits)
         self.table_shift = 63 - table_bits
         self.history = array("i", [0]) * (2 * NO_ACTION)
@@ -52,6 +68,7 @@ class Search:
         self.deadline = deadline
         self.nodes = self.node_limit = 0
         self.stopped = self.careless = False
+        self.stall = 0  # the score of the no-progress draw for seat 0
 
     def try_action(self, position: Position, action: int, depth: int, alpha: int, beta: int) -> int:
         """An action's score for the side that makes it, with `depth` turns to look at, this one included."""
@@ -69,12 +86,27 @@ class Search:
         if self.nodes >= self.node_limit or (not self.nodes & CLOCK_MASK and self._is_late()):
             self.stopped = True
         if position.phase == OVER:
+            if not position.result and position.patience <= 0:
+                return self._stall_for(position)
             return position.result * (WIN - position.ply)
+        if self.endgame is not None and position.phase == MOVING:
+            turns = self.endgame.turns_to_win(position)
+            if 0 < turns <= position.patience:
+                score = WIN - position.ply - turns - 1  # the last turn is a jump and a huff
+                return score if position.my_count > position.their_count else -score
         if position.ply >= MAX_PLY or self.stopped or (self.careless and position.phase == MOVING):
-            return self.judge.evaluate(position)
+            return self._evaluate(position)
         if depth <= 0:
             return self._settle(position, alpha, beta)
         return self._search(position, depth, alpha, beta)
+
+    def _evaluate(self, position: Position) -> int:
+        """Return the judge's score, which turns into that of the no-progress draw as it comes near."""
+        left = min(position.patience, FADE)
+        return self.judge.evaluate(position) * left + self._stall_for(position) * (FADE - left) >> FADE_BITS
+
+    def _stall_for(self, position: Position) -> int:
+        return -self.stall if position.seat else self.stall
 
     def _is_late(self) -> bool:
         return thread_time() >= self.deadline
@@ -87,7 +119,7 @@ class Search:
             if position.may_claim():
                 best = 0
             elif not (jumps and position.variant.mandatory_capture):
-                best = self.judge.evaluate(position)
+                best = self._evaluate(position)
             if best >= beta or not jumps:
                 return best
         position.generate(True)
@@ -119,7 +151,7 @@ class Search:
         # move, since having to move is so often what loses in Yoté.
         may_prune = narrow and position.phase == MOVING and not position.may_claim()
         if may_prune and depth <= MARGIN_DEPTH and abs(beta) < DECIDED and self._is_calm(position):
-            score = self.judge.evaluate(position)
+            score = self._evaluate(position)
             if score - depth * MARGIN >= beta:
                 return score
 

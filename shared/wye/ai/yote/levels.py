@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from wye.ai import network
 from wye.ai.advice import Advice, best_of
-from wye.ai.yote import kernel_search, terms
-from wye.ai.yote.codes import ACTIONS, CODES, DECIDED, DRAW, LOGIT, WIN
-from wye.ai.yote.kernel_judge import Judge
+from wye.ai.yote import features, kernel_search
+from wye.ai.yote.codes import ACTIONS, CODES, DECIDED, DRAW, FADE, JUMP, MOVING, WIN
+from wye.ai.yote.kernel_endgame import Endgame
+from wye.ai.yote.kernel_judge import Judge, Network
 from wye.ai.yote.kernel_rules import Position, Variant
 from wye.games import State
 from wye.games.yote import YoteState
+from wye.games.yote.board import PIECES
 
 COMPILED = not kernel_search.__file__.endswith(".py")
 
@@ -25,19 +28,26 @@ class Effort(NamedTuple):
     """Each action's score gets a random bonus of up to this, so that games differ."""
     oversight: float = 0.0
     """The share of decisions that are made without a look at the reply."""
+    sight: float = 1.0
+    """The share of its ways to start a turn that it notices."""
+    endgame: bool = False
+    """Whether four against two is played from the table."""
+    contempt: int = 0
+    """How much worse than even it takes the no-progress draw to be, so that it presses for a win."""
 
 
+CONTEMPT = 40
 EFFORTS = {
-    1: Effort(0, 250, 0.5),
-    2: Effort(0, 160, 0.2),
-    3: Effort(0, 100, 0.04),
-    4: Effort(300, 50),
-    5: Effort(1_500, 25),
-    6: Effort(8_000, 12),
-    7: Effort(60_000, 8),
-    8: Effort(3_000_000),
+    1: Effort(0, 250, 0.6, sight=0.87),
+    2: Effort(0, 220, 0.45, sight=0.97),
+    3: Effort(0, 180, 0.3),
+    4: Effort(0, 160, 0.17),
+    5: Effort(0, 90, 0.02),
+    6: Effort(1_000, 30, endgame=True, contempt=CONTEMPT),
+    7: Effort(20_000, 10, endgame=True, contempt=CONTEMPT),
+    8: Effort(2_500_000, endgame=True, contempt=CONTEMPT),
 }
-UNCOMPILED_NODES = 40_000
+UNCOMPILED_NODES = 6_000
 """About a second of plain Python."""
 FIRST_TURN_NODES = 20_000
 """Every level may spend this much on seeing one turn ahead, so that it has looked at each action."""
@@ -59,18 +69,16 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
 def weigh(state: State, actions: Sequence[str], level: int, seconds: float | None, seed: int) -> Advice:
     assert isinstance(state, YoteState)
     deadline = math.inf if seconds is None else time.thread_time() + seconds
-    preset, nodes, root = _preset(state), _effort(level).nodes, position_of(state)
+    preset, effort, root = _preset(state), _effort(level), position_of(state)
+    judge, nodes, endgame = fitted_judge(preset), effort.nodes, endgame_for(state, effort, deadline)
 
     def scores_at(tree: kernel_search.Search, depth: int) -> dict[str, int]:
         return {action: tree.try_action(root, CODES[action], depth, -WIN, WIN) for action in actions}
 
     # The first look only plays out the captures, and is finished whatever the limits.
-    first = kernel_search.Search(fitted_judge(preset), 0, math.inf)
+    first = kernel_search.Search(judge, 0, math.inf, endgame)
     first.node_limit = 1 << 62
-    scores, tree = (
-        scores_at(first, 0),
-        kernel_search.Search(fitted_judge(preset), _table_bits(nodes), deadline),
-    )
+    scores, tree = scores_at(first, 0), kernel_search.Search(judge, _table_bits(nodes), deadline, endgame)
     for depth in range(1, MAX_DEPTH + 1):
         tree.node_limit = max(nodes, FIRST_TURN_NODES) if depth == 1 else nodes
         deeper = scores_at(tree, depth)
@@ -95,13 +103,35 @@ def _table_bits(nodes: int) -> int:
     return min(max(nodes.bit_length() - 1, 8), MAX_TABLE_BITS)
 
 
-@cache
 def fitted_judge(preset: str) -> Judge:
-    return Judge(terms.fitted(preset))
+    return Judge(_network(preset))
+
+
+@cache
+def _network(preset: str) -> Network:
+    return Network(network.read(features.path(preset)))
+
+
+def endgame_for(state: YoteState, effort: Effort, deadline: float) -> Endgame | None:
+    """Return the table of four against two where it can help, built as far as the time allows."""
+    counts = sorted(PIECES - score for score in state.scores)
+    if not (effort.endgame and COMPILED and counts in ([2, 4], [3, 4])) or state.rules.jump_own:
+        return None
+    endgame, building_ends = _endgame(), (time.thread_time() + deadline) / 2
+    while not endgame.finished and time.thread_time() < building_ends:
+        endgame.grow()
+    return endgame
+
+
+@cache
+def _endgame() -> Endgame:
+    return Endgame()
 
 
 def expectation(score: int, sharpness: float = 1.0) -> float:
-    return float(score > 0) if abs(score) > DECIDED else 1 / (1 + math.exp(-sharpness * score / LOGIT))
+    return (
+        float(score > 0) if abs(score) > DECIDED else 1 / (1 + math.exp(-sharpness * score / network.LOGIT))
+    )
 
 
 def position_of(state: YoteState) -> Position:
@@ -116,9 +146,16 @@ def think(
     """The best action, its score and the nodes spent."""
     deadline = math.inf if seconds is None else time.thread_time() + seconds
     rng, root = random.Random(seed), position_of(state)
-    tree = kernel_search.Search(judge, _table_bits(effort.nodes), deadline)
+    tree = kernel_search.Search(
+        judge, _table_bits(effort.nodes), deadline, endgame_for(state, effort, deadline)
+    )
+    tree.stall = effort.contempt if root.seat else -effort.contempt
     tree.careless = rng.random() < effort.oversight
-    whims = {action: int(rng.random() * (effort.whim + 1)) for action in root.legal()}
+    actions = root.legal()
+    if root.phase == MOVING and effort.sight < 1:
+        noticed = rng.sample(actions, math.ceil(effort.sight * len(actions)))
+        actions = [action for action in actions if action in noticed or action == DRAW]
+    whims = {action: int(rng.random() * (effort.whim + 1)) for action in actions}
     if DRAW in whims:
         # All else being equal, the side with more pieces plays on: the other may fail to claim.
         whims[DRAW] = -1 if root.my_count > root.their_count else effort.whim + 1
@@ -130,6 +167,8 @@ def think(
         # A decided game gets one more turn of depth, which may show a quicker win or a longer defence.
         if tree.stopped or tree.nodes >= effort.nodes or min(abs(earlier), abs(score)) > DECIDED:
             break
+    if abs(score) < DECIDED and order[0] < JUMP:  # the value is a forecast, so contempt is left out of it
+        score += effort.contempt * max(0, FADE - root.patience + 1) // FADE
     return ACTIONS[order[0]], score, tree.nodes
 
 

@@ -2,9 +2,9 @@
 
 from wye.ai.advice import Search
 from wye.ai.yspahan import kernel_turn
-from wye.ai.yspahan.race import greedy, search, weigh
+from wye.ai.yspahan.race import greedy, scorer, search, weigh
 
 __all__ = ["BASELINES", "COMPILED", "search", "weigh"]
 
 COMPILED = not kernel_turn.__file__.endswith(".py")
-BASELINES: dict[str, Search] = {"greedy": greedy}
+BASELINES: dict[str, Search] = {"greedy": greedy, "scorer": scorer}

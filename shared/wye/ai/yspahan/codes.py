@@ -45,6 +45,8 @@ SPACES = list(board.ROAD)
 DISTANCES = [board.distance(start, stop) for start in SPACES for stop in SPACES]
 TOUCHES = [SHOPS[shops[n]] if n < len(shops) else NOBODY for shops in board.ROAD.values() for n in (0, 1)]
 """Two shops for each space."""
+CORNERS = [space for space, shops in board.ROAD.items() if len(shops) == 2]
+"""The spaces from which the supervisor sends two cubes at once."""
 
 MAX_SWAPPED = 40
 """The kernels consider no larger swap, which bounds their lists of actions."""
@@ -100,3 +102,19 @@ def shops_within(start: str, steps: range) -> list[int]:
         shop for stop, shops in board.ROAD.items() if board.distance(start, stop) in steps for shop in shops
     }
     return [sum(1 << place for place, shop in enumerate(souk.shops) if shop in near) for souk in SOUKS]
+
+
+def walks() -> list[int]:
+    """For each space, souk and set of its shops, return a bit for each length of walk to one of them."""
+    table = []
+    for start in SPACES:
+        lengths = dict.fromkeys(range(8 * len(SOUKS)), 0)
+        for stop, shops in board.ROAD.items():
+            for shop in shops:
+                lengths[SHOPS[shop]] |= 1 << board.distance(start, stop)
+        for souk in range(len(SOUKS)):
+            sets = [0]
+            for place in range(6):
+                sets += [others | lengths[8 * souk + place] for others in sets]
+            table += sets
+    return table

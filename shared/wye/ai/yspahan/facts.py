@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wye.ai.yspahan import codes
 from wye.games.yspahan import board
 
-WIDTH, NARROW = 64, 16
+WIDTH, NARROW = 128, 16
 """The sizes of the two hidden layers."""
 FIRST_SCALE, SECOND_SCALE = 512, 1024
 """The first two layers are whole numbers, so that sums kept up to date never drift."""
@@ -54,4 +54,26 @@ FACTS = (
     Fact("own cubes on the caravan", 9),
     Fact("own highest row of the caravan", 4),
     Fact("rivals' points on the caravan", 14),
+    Fact("day", 21, is_amount=False),
+    Fact("cards", 9),
+    Fact("cards in the deck", 5),
+    Fact("buildings that can be paid for", 4),
+    # The next rival is the first other seat to act.
+    Fact("next rival's gold", 13),
+    Fact("next rival's camels", 9),
+    Fact("next rival's own cubes on the caravan", 6),
+    *(Fact(f"next rival's {building}", 2) for building in board.BUILDINGS),
+    *(Fact(f"next rival's cubes wanted in {area}", 6) for area in board.NEIGHBOURHOODS),
+    *(
+        Fact(f"{whose} {name}", size)
+        for whose in ("own", "next rival's")
+        for name, size in (
+            *((f"dice to take in the {row} row", 6) for row in board.ROWS),
+            ("best souk that those dice finish", 7),
+            ("gold to walk to an own cube with those dice", 7),
+            ("faces that walk to an own cube", 7),
+            ("faces that walk to another seat's full souk", 7),
+        )
+    ),
+    *(Fact(f"own and rivals' cubes at {space}", 9, is_amount=False) for space in codes.CORNERS),
 )

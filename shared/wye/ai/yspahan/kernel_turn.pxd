@@ -36,7 +36,7 @@ cdef class Planner:
     cdef void collect(self, double lead, int depth)
     @cython.locals(menu=Menu, after=Position)
     cdef void branch(self, Position position, int depth, int cards)
-    cdef bint worth_trying(self, Position position, int verb, int what) noexcept
+    cpdef bint worth_trying(self, Position position, int verb, int what) noexcept
     cpdef void seed(self, unsigned long long seed) noexcept
     cdef int random(self, int stream, int below) noexcept
     cdef int any_card(self, Position position, int seat, int pile) noexcept

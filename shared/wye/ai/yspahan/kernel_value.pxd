@@ -3,9 +3,9 @@ cimport cython
 from wye.ai.yspahan.kernel_facts cimport Observer
 from wye.ai.yspahan.kernel_rules cimport Position
 
-# The lengths of the arrays follow facts.py: 62 facts with 465 values in all, and layers of 64 and 16.
+# The lengths of the arrays follow facts.py: 101 facts with 714 values in all, and layers of 128 and 16.
 cdef int CEILING, FACT_COUNT, FIRST_SCALE, NARROW, OVER, SECOND_SCALE, WIDTH
-cdef int[62] HIGHEST, FIRST_ROWS
+cdef int[101] HIGHEST, FIRST_ROWS
 
 
 cdef class Judge:
@@ -14,8 +14,8 @@ cdef class Judge:
 
 @cython.final
 cdef class Network:
-    cdef short[465 * 64] first
-    cdef short[16 * 64] second
+    cdef short[714 * 128] first
+    cdef short[16 * 128] second
     cdef int[16] biases
     cdef double[16] last
 
@@ -25,10 +25,10 @@ cdef class Fitted(Judge):
     cdef Observer observer
     cdef public double foresight
     cdef readonly double standing
-    cdef int[62] changed
-    cdef int[4 * 62] known
-    cdef short[4 * 64] sums
-    cdef short[64] active
+    cdef int[101] changed
+    cdef int[4 * 101] known
+    cdef short[4 * 128] sums
+    cdef short[128] active
 
     cpdef double lead(self, Position position, int seat) noexcept
     @cython.locals(first=cython.p_short, sums=cython.p_short, facts=cython.p_int, known=cython.p_int)

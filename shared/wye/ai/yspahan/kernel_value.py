@@ -42,11 +42,11 @@ class Fitted(Judge):
         self.foresight, self.standing = 1.0, 0.0
         # For each seat, the facts of the last position judged for it, and their first layer.
         self.known = [0 for _ in range(4 * FACT_COUNT)]
-        self.sums = [0] * 256
+        self.sums = [0] * 512
         for fact in range(FACT_COUNT):
             for unit in range(4 * WIDTH):
                 self.sums[unit] += self.network.first[FIRST_ROWS[fact] * WIDTH + unit % WIDTH]
-        self.active = [0] * 64
+        self.active = [0] * 128
         self.changed = [0 for _ in FACTS]
 
     def lead(self, position: Position, seat: int) -> float:
@@ -69,18 +69,18 @@ class Fitted(Judge):
             old = (FIRST_ROWS[fact] + min(known[offset + fact], HIGHEST[fact])) * WIDTH
             new = (FIRST_ROWS[fact] + min(facts[fact], HIGHEST[fact])) * WIDTH
             known[offset + fact] = facts[fact]
-            for unit in range(64):  # a literal WIDTH lets the C compiler unroll these loops
-                sums[64 * seat + unit] += first[new + unit] - first[old + unit]
+            for unit in range(128):  # a literal WIDTH lets the C compiler unroll these loops
+                sums[128 * seat + unit] += first[new + unit] - first[old + unit]
 
     def outlook(self, seat: int) -> float:
         second, sums, active, floor, ceiling = self.network.second, self.sums, self.active, 0, CEILING
-        for unit in range(64):
-            active[unit] = min(max(sums[64 * seat + unit], floor), ceiling)
+        for unit in range(128):
+            active[unit] = min(max(sums[128 * seat + unit], floor), ceiling)
         points = 0.0
         for upper in range(NARROW):
             total = self.network.biases[upper]
-            for unit in range(64):
-                total += active[unit] * second[64 * upper + unit]
+            for unit in range(128):
+                total += active[unit] * second[128 * upper + unit]
             points += max(total, 0) * self.network.last[upper]
         return points / (FIRST_SCALE * SECOND_SCALE)
 

@@ -12,7 +12,7 @@ from wye.ai.yspahan.kernel_greedy import RulesOfThumb
 from wye.ai.yspahan.kernel_rules import Position
 from wye.ai.yspahan.kernel_turn import Planner
 from wye.ai.yspahan.kernel_value import Fitted
-from wye.ai.yspahan.plans import Plan, best_plans
+from wye.ai.yspahan.plans import MAX_LINES, Plan, best_plans
 from wye.ai.yspahan.reading import read
 from wye.games import State
 
@@ -25,17 +25,19 @@ class Effort(NamedTuple):
     plans: int = 1
     rounds: int = 0
     """How many rolls of the dice a playout covers after this one."""
+    sight: float = 1.0
+    """The share of the ways to take dice or end a turn that it notices."""
 
 
 EFFORTS = {
-    1: Effort(0.04, 100),
-    2: Effort(0.12, 100),
-    3: Effort(0.2, 200),
-    4: Effort(0.29, 400),
-    5: Effort(0.4, 800),
-    6: Effort(0.56, 1_600),
+    1: Effort(0.04, 100, sight=0.47),
+    2: Effort(0.05, 100, sight=0.62),
+    3: Effort(0.07, 200, sight=0.77),
+    4: Effort(0.1, 400, sight=0.92),
+    5: Effort(0.24, 800),
+    6: Effort(0.47, 1_600),
     7: Effort(1.0, 5_000),
-    8: Effort(1.0, 50_000, 600_000, 18, 2),
+    8: Effort(1.0, 50_000, 300_000, 18, 1),
 }
 WINDOW = 4.0
 """A plan that the judge puts more points than this behind the best is not raced."""
@@ -46,10 +48,12 @@ DOUBT = 1.7
 TRIFLE = 0.1
 """In points."""
 FIRST_CULL = 6
+NODES_A_SECOND = 1_000_000
+"""A race with little time narrows as if it had this speed, and not by the clock, so that seeds repeat."""
 POINT = 0.002
 """What a point of lead adds to a chance of winning, so that a decided game is still played well."""
 VALUE_PLAYOUTS = 8
-GREEDY_NODES = 200_000
+GREEDY_NODES, SCORER_NODES = 200_000, 5_000
 
 
 def search(state: State, level: int, seconds: float | None, seed: int) -> Advice:
@@ -58,9 +62,13 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     race = Race(state, effort.rounds, seed)
     race.judge.foresight = effort.foresight
     window = WINDOW if effort.plans > 1 else 0.0
-    plans = best_plans(race.planner, race.root, effort.plans, window, effort.planning_nodes, deadline)
+    if effort.sight < 1 and race.root.step in (codes.AT_CHOOSE, codes.AT_CLOSE):
+        plans = [race.plan_at_a_glance(state.legal_actions(), effort, deadline)]
+    else:
+        plans = best_plans(race.planner, race.root, effort.plans, window, effort.planning_nodes, deadline)
     race.judge.foresight = 1.0
-    best = race.run(plans, effort.playout_nodes, deadline)
+    expected = min(effort.playout_nodes, math.inf if seconds is None else seconds * NODES_A_SECOND)
+    best = race.run(plans, effort.playout_nodes, expected, deadline)
     while not best.results or (len(best.results) < VALUE_PLAYOUTS and time.thread_time() < deadline):
         race.play_out(best)
     return Advice(codes.NAMES[best.actions[0]], best.chances / len(best.results), race.planner.nodes)
@@ -92,6 +100,15 @@ def greedy(state: State, level: int, seconds: float | None, seed: int) -> Advice
     return Advice(codes.NAMES[plan.actions[0]], 1 / root.players, planner.nodes)
 
 
+def scorer(state: State, level: int, seconds: float | None, seed: int) -> Advice:
+    """Take the best score after this turn, counted as if the week then ended, and break ties at random."""
+    race = Race(state, 0, seed)
+    race.judge.foresight = 0.0
+    plans = best_plans(race.planner, race.root, MAX_LINES, 0.0, SCORER_NODES, math.inf)
+    action = race.rng.choice(sorted({plan.actions[0] for plan in plans}))
+    return Advice(codes.NAMES[action], 1 / race.root.players, race.planner.nodes)
+
+
 def _seen(state: State) -> Position:
     assert isinstance(state.to_act, int)
     return read(state, state.to_act)
@@ -112,22 +129,52 @@ class Race:
         after = Position()
         after.copy_from(self.root)
         after.apply(action)
-        if after.actor() != self.seat or after.clock() != self.root.clock():
-            return Plan([action], 0.0)
+        if after.clock() != self.root.clock():
+            return Plan([action], self.judge.lead(after, self.seat))
+        if after.actor() != self.seat:
+            self.planner.plan(after, self.seat, 0)
+            return Plan([action], self.judge.lead(self.planner.outcome, self.seat))
         (rest,) = best_plans(self.planner, after, 1, 0.0, nodes, deadline)
         return Plan([action, *rest.actions], rest.lead)
 
-    def run(self, plans: list[Plan], nodes: int, deadline: float) -> Plan:
-        """The best plan. The race stops early once all that are left begin with the same action."""
-        last_node, cull = self.planner.nodes + nodes, FIRST_CULL
-        while len({plan.actions[0] for plan in plans}) > 1 and self.planner.nodes < last_node:
+    def plan_at_a_glance(self, actions: Sequence[str], effort: Effort, deadline: float) -> Plan:
+        """Return the best plan that begins with one of the actions that it notices."""
+        sensible = [
+            number
+            for number in map(codes.number, actions)
+            if self.planner.worth_trying(self.root, number - number % codes.VERB, number % codes.VERB)
+        ]
+        noticed = [number for number in sensible if number == codes.END or self.rng.random() < effort.sight]
+        noticed = noticed or [self.rng.choice(sensible)]
+        plans = (
+            self.plan_after(number, effort.planning_nodes // len(noticed), deadline) for number in noticed
+        )
+        return max(plans, key=lambda plan: plan.lead)
+
+    def run(self, plans: list[Plan], nodes: int, expected: float, deadline: float) -> Plan:
+        """Return the best plan. The field shrinks steadily, to two once `expected` nodes are spent.
+
+        The race stops early once all that are left begin with the same action.
+        """
+        first_node, field, cull = self.planner.nodes, len(plans), FIRST_CULL
+        while len({plan.actions[0] for plan in plans}) > 1 and self.planner.nodes < first_node + nodes:
             for plan in plans:
                 if time.thread_time() >= deadline:
                     return self.ranked(plans)[0][1]
                 self.play_out(plan)
             if len(plans[0].results) == cull:
                 plans, cull = self.survivors(plans), cull + cull // 3
+            spent = min(1.0, (self.planner.nodes - first_node) / max(1.0, expected))
+            plans = self.best_few(plans, round(2 * (field / 2) ** (1 - spent)))
         return self.ranked(plans)[0][1]
+
+    def best_few(self, plans: list[Plan], count: int) -> list[Plan]:
+        """Keep so many plans, one of which begins otherwise than the leader, if any does."""
+        if len(plans) <= count:
+            return plans
+        leader, *others = (plan for _, plan in self.ranked(plans))
+        rival = next((plan for plan in others if plan.actions[0] != leader.actions[0]), others[0])
+        return [leader, rival, *(plan for plan in others if plan is not rival)][:count]
 
     def ranked(self, plans: list[Plan]) -> list[tuple[float, Plan]]:
         played = min(len(plan.results) for plan in plans)

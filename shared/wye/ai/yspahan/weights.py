@@ -1,11 +1,11 @@
 """The fitted networks, which tools/fit_yspahan.py writes."""
 
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 import msgspec
 
+from wye.ai.network import shorts
 from wye.ai.yspahan.kernel_value import Network
 from wye.games.options import Options
 
@@ -17,21 +17,25 @@ class Weights(msgspec.Struct):
     """How many games of self-play they were fitted on."""
     spreads: list[float]
     """For each day, the lead in points that multiplies the odds of winning by e."""
-    first: list[list[int]]
-    second: list[list[int]]
+    first: bytes
+    second: bytes
     biases: list[int]
     last: list[float]
 
     def network(self) -> Network:
-        return Network([*chain(*self.first)], [*chain(*self.second)], self.biases, self.last)
+        return Network(shorts(self.first), shorts(self.second), self.biases, self.last)
 
 
 def table_name(options: Options) -> str:
     return "long" if options["long_days"] else str(options["players"])
 
 
+def path(table: str) -> Path:
+    return FOLDER / f"{table}.msgpack"
+
+
 def read_weights(table: str) -> Weights:
-    return msgspec.json.decode((FOLDER / f"{table}.json").read_bytes(), type=Weights)
+    return msgspec.msgpack.decode(path(table).read_bytes(), type=Weights)
 
 
 @cache
