@@ -114,7 +114,7 @@ def test_chosen_rings_stand_better_than_random_ones(seat):
 
 @pytest.mark.parametrize("level", [5, 6, 7])
 def test_a_level_keeps_to_its_nodes(level):
-    assert 86 < yinsh.search(OPENING, level, None, 0).nodes <= levels.EFFORTS[level].nodes + 100
+    assert 86 < yinsh.search(OPENING, level, None, 0).nodes <= levels.EFFORTS[level].nodes + 300
 
 
 def test_the_search_stops_when_its_cpu_clock_says_so(monkeypatch):

@@ -273,6 +273,11 @@ def _broken_alternative(where, old, new, sent):
                 where, old[key], new[key] if isinstance(new.get(key), dict) else {}, sent
             )
     for part in old.get("allOf", ()):
-        alike = (other for other in new.get("allOf", ()) if other.get("if") == part.get("if"))
+        alike = (other for other in new.get("allOf", ()) if _case(other) == _case(part))
         found = (list(_broken_schema(where, part, other, sent)) for other in alike)
         yield from min(found, key=len, default=[f"{where}: the case {part.get('if')} removed"])
+
+
+def _case(part):
+    """The values for which a part applies. Asking that they be present changes nothing where they are."""
+    return part.get("if", {}).get("properties")

@@ -44,7 +44,7 @@ def test_a_ticket_can_refuse_bots_or_call_the_ai(site):
     filled = queue(ann, "yspahan", options={"players": 3}, ai_after=0)
     site.pair()
     seats = ann.view({"id": ticket_state(ann, filled)["match"]})["seats"]
-    assert [seat["level"] for seat in seats if seat["kind"] == "ai"] == [3, 3]
+    assert [seat["level"] for seat in seats if seat["kind"] == "ai"] == [2, 2]
 
 
 def test_two_matchers_and_a_cancel_use_each_ticket_once(real_site):

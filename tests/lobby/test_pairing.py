@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wye import ai
+from wye.ai import ladder
 from wye.lobby import pairing
 from wye.lobby.model import Ticket
 from wye.matches.model import seating
@@ -54,7 +56,17 @@ def test_the_ai_fills_a_table_only_for_those_who_asked_and_only_after_the_wait()
     ]
     assert tables(tickets, 9999) == []
     (party,) = pairing.pair(tickets, 10_000)
-    assert (party.tickets, party.ai) == (tickets[:2], [5, 5])
+    assert (party.tickets, party.ai) == (tickets[:2], [4, 4])
+
+
+@pytest.mark.parametrize("terms", [YINSH, FOUR], ids=["yinsh", "yspahan"])
+def test_the_ai_that_fills_a_table_has_the_nearest_rating(terms):
+    def level_for(rating):
+        return pairing.pair([ticket("a", rating, terms, ai_after=0)], 0)[0].ai[0]
+
+    ratings = [rung.rating for rung in ladder.rungs(terms.game)]
+    assert [level_for(rating + 30) for rating in ratings] == list(ai.LEVELS)
+    assert (level_for(100), level_for(9000)) == (1, 8)
 
 
 def test_a_ticket_from_a_clock_that_is_ahead_has_not_waited():

@@ -62,6 +62,8 @@ def check(record, public_key):
 
 def check_chance(events, secret, match):
     nonces, deck = ZEROS, sorted(CARDS * 2)
+    for card in events[0].get("start", {}).get("discard", ()):
+        deck.remove(card)
     for event in events:
         if "nonce" in event:
             nonces = sha256(nonces + ":" + event["nonce"])

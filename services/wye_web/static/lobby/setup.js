@@ -55,7 +55,10 @@ export function levelField(last, game) {
     if (!rung) return { value: index + 1, help: words };
     const rival = index ? `level ${index}` : "a player who only grabs points";
     const result = `${Math.round(100 * rung.score)}% in ${rung.games} games against ${rival}`;
-    return { value: index + 1, help: `${words} Rated about ${10 * Math.round(rung.rating / 10)}. It scored ${result}.` };
+    return {
+      value: index + 1,
+      help: `${words} Rated about ${10 * Math.round(rung.rating / 10)}. It scored ${result}.`,
+    };
   });
   return choose("level", "AI level", levels, last.level ?? 2);
 }
