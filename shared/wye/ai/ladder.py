@@ -6,11 +6,17 @@ from typing import NamedTuple
 from wye.ai.advice import LEVELS
 
 SCORES = {
-    "yinsh": ((0.332, 400), (0.775, 400), (0.775, 400), (0.808, 400)),
-    "yote": ((0.378, 400), (0.71, 400), (0.78, 400), (0.79, 400), (0.93, 100), (0.965, 100), (0.955, 100)),
-    "yspahan": ((0.43, 200), (0.745, 200)),
+    "yinsh": (0.332, 0.775, 0.775, 0.808, 0.965, 0.945, 0.985, 0.91),
+    "yote": (0.378, 0.71, 0.78, 0.79, 0.944, 0.968, 0.958, 0.755),
+    "yspahan": (0.411, 0.722, 0.714, 0.714, 0.808, 0.858, 0.812, 0.665),
 }
-"""What each level scores against the one below, and level 1 against the `scorer` baseline, in so many games."""
+"""What each level scores against the one below, and level 1 against the `scorer` baseline."""
+GAMES = {
+    "yinsh": (400, 400, 400, 400, 400, 200, 200, 100),
+    "yote": (400, 400, 400, 400, 400, 400, 200, 100),
+    "yspahan": (400, 400, 400, 400, 400, 400, 400, 200),
+}
+"""How many games each score is from."""
 USUAL_LEVEL = 3
 """What fits in a game whose levels have not been measured."""
 SCORER_RATING = 1450
@@ -27,7 +33,7 @@ class Rung(NamedTuple):
 def rungs(game: str) -> list[Rung]:
     """Return each level with its score against the one below, and the rating that those scores add up to."""
     found, rating = [], float(SCORER_RATING)
-    for level, (score, games) in enumerate(SCORES.get(game, ()), LEVELS[0]):
+    for level, score, games in zip(LEVELS, SCORES.get(game, ()), GAMES.get(game, ()), strict=False):
         share = (score * games + 0.5) / (games + 1)  # one imagined draw keeps a clean sweep's lead finite
         rating += 400 * math.log10(share / (1 - share))
         found.append(Rung(level, score, games, round(rating)))

@@ -54,7 +54,8 @@ export function levelField(last, game) {
     const rung = game?.ai_levels[index];
     if (!rung) return { value: index + 1, help: words };
     const rival = index ? `level ${index}` : "a player who only grabs points";
-    const result = `${Math.round(100 * rung.score)}% in ${rung.games} games against ${rival}`;
+    const hurried = index === LEVELS.length - 1 ? ", with less time than it has here" : "";
+    const result = `${Math.round(100 * rung.score)}% in ${rung.games} games against ${rival}${hurried}`;
     return {
       value: index + 1,
       help: `${words} Rated about ${10 * Math.round(rung.rating / 10)}. It scored ${result}.`,
