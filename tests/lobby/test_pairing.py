@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wye import ai
-from wye.ai import ladder
+from wye.ai import LEVELS, ladder
 from wye.lobby import pairing
 from wye.lobby.model import Ticket
 from wye.matches.model import seating
@@ -65,7 +64,7 @@ def test_the_ai_that_fills_a_table_has_the_nearest_rating(terms):
         return pairing.pair([ticket("a", rating, terms, ai_after=0)], 0)[0].ai[0]
 
     ratings = [rung.rating for rung in ladder.rungs(terms.game)]
-    assert [level_for(rating + 30) for rating in ratings] == list(ai.LEVELS)
+    assert [level_for(rating + 30) for rating in ratings] == list(LEVELS)
     assert (level_for(100), level_for(9000)) == (1, 8)
 
 
