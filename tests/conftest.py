@@ -37,6 +37,9 @@ SLOW = (
     "tests/ai/test_round_robin.py::test_the_intervals",
     "tests/e2e/test_operating.py::test_a_club_is_rebuilt",
     "tests/e2e/test_up.py::test_an_outage_longer",
+    "tests/e2e/test_up.py::test_no_process_is_left_behind",
+    "tests/archive/test_commands.py",
+    "tests/operations/test_repair.py::test_whichever_bit",
 )
 
 

@@ -90,6 +90,7 @@ def test_the_earliest_deadline_is_served_first(connect):
     ann, bot, asked = connect(), connect(bot=True), []
     clocks = [None, DAYS, {"initial": 25}, {"days": 1}, {"initial": 15}]
     views = [start("yote", bot, ann, clock=clock) for clock in clocks]
+    eventually(lambda: len(list(bot.list_player_matches(bot.id, status="active"))) == len(views))
     with running(bot, lambda view: asked.append(view.id) or first_action(view)):
         eventually(lambda: len(asked) == len(views))
     assert asked == [views[number].id for number in (4, 2, 3, 1, 0)]
