@@ -142,7 +142,7 @@ def test_the_lobby_puts_my_turn_first_and_shows_names_as_text(visit, up):
     expect(page.locator(".yours .tag")).to_have_text(["Your turn", "Their turn"])
     expect(page).to_have_title("(1) Wye")
     for match, words in (mine, "Your turn"), (table, "Join"), (watched, "Watch"):
-        row = page.locator(f'main a[href$="{match["id"]}"]')
+        row = page.locator(f'main a[href$="{match["id"]}"]:has(.tag)')  # and not its live board
         expect(row).to_contain_text(other.name)
         expect(row.locator(".tag")).to_have_text(words)
     ok(other.act(other.view(theirs), "a1"))
