@@ -55,7 +55,7 @@ LATE = 4
 """From this depth and this place in the order, an action first gets a look one turn shorter."""
 MAX_DEPTH = 50
 MAX_TABLE_BITS = 18
-SHARPNESS = {"default": 2.0, "classic": 1.0}
+SHARPNESS = {"default": 1.2, "classic": 1.0}
 """How much surer a lead is in full games than in the fit's. See tests/benchmarks/yote_values.py."""
 
 
