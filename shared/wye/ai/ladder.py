@@ -8,13 +8,13 @@ from wye.ai.advice import LEVELS
 SCORES = {
     "yinsh": (0.332, 0.775, 0.775, 0.808, 0.965, 0.945, 0.985, 0.91),
     "yote": (0.378, 0.71, 0.78, 0.79, 0.944, 0.968, 0.958, 0.755),
-    "yspahan": (0.411, 0.722, 0.714, 0.714, 0.808, 0.858, 0.812, 0.665),
+    "yspahan": (0.425, 0.747, 0.699, 0.675, 0.852, 0.8, 0.875, 0.633),
 }
 """What each level scores against the one below, and level 1 against the `scorer` baseline."""
 GAMES = {
     "yinsh": (400, 400, 400, 400, 400, 200, 200, 100),
     "yote": (400, 400, 400, 400, 400, 400, 200, 100),
-    "yspahan": (400, 400, 400, 400, 400, 400, 400, 200),
+    "yspahan": (400, 400, 400, 400, 200, 200, 200, 100),
 }
 """How many games each score is from."""
 USUAL_LEVEL = 3
