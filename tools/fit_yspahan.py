@@ -16,6 +16,7 @@ import click
 import msgspec
 import numpy as np
 
+from tools.fitting import Adam
 from wye import games
 from wye.ai.yspahan import codes, weights
 from wye.ai.yspahan.facts import CEILING, FACTS, FIRST_SCALE, NARROW, SECOND_SCALE, WIDTH
@@ -29,7 +30,6 @@ TABLES = {
     **{str(players): [{"players": players}] for players in (2, 3, 4)},
     "long": [{"players": players, "preset": "long"} for players in (3, 4)],
 }
-LAMBDA = 0.88
 BATCH, ROWS_A_ROUND = 512, 120_000
 LEARNT_SHARE = 0.5
 """Moments of one game are much alike, so time is better spent on more games than on all of each."""
@@ -60,7 +60,7 @@ def packed(layer):
 
 
 class Model:
-    """The kernel's network in floating point, with Adam. Inputs are centred on `mean`."""
+    """The kernel's network in floating point. Inputs are centred on `mean`."""
 
     def __init__(self, rng, start):
         if start is None:
@@ -71,10 +71,9 @@ class Model:
             first = np.linalg.solve(SHOWN, unpacked(start.first) / FIRST_SCALE)
             layers = [first, np.zeros(WIDTH), unpacked(start.second).T / SECOND_SCALE]
             layers += [np.array(start.biases) / FIRST_SCALE / SECOND_SCALE, np.array(start.last) / POINTS]
-        self.layers = [np.ascontiguousarray(layer, np.float32) for layer in layers]
-        self.momenta, self.squares = ([np.zeros_like(layer) for layer in self.layers] for _ in range(2))
+        self.learners = [Adam(np.ascontiguousarray(layer), 1.0, 1e-3) for layer in layers]
+        self.layers = [learner.values for learner in self.learners]
         self.mean = np.zeros(len(VALUE), np.float32)
-        self.steps = 0
 
     def centre(self, mean):
         self.layers[1] += (mean - self.mean) @ self.layers[0]
@@ -91,15 +90,8 @@ class Model:
         at_bias = at_lower.sum(0)
         slopes = [shown.T @ at_lower - np.outer(self.mean, at_bias), at_bias]
         slopes += [lower.T @ at_upper, at_upper.sum(0), upper.T @ error]
-        self.steps += 1
-        rate *= min(1, self.steps / 300) * (1 - 0.999**self.steps) ** 0.5
-        for layer, slope, momentum, square in zip(
-            self.layers, slopes, self.momenta, self.squares, strict=True
-        ):
-            slope += 1e-9  # keeps the averages of unused inputs from decaying into slow, denormal numbers
-            momentum += 0.1 * (slope - momentum)
-            square += 0.001 * (slope * slope - square)
-            layer -= rate * momentum / (np.sqrt(square) + 1e-3)
+        for learner, slope in zip(self.learners, slopes, strict=True):
+            learner.learn(slope, rate)
         return float(error @ error) / len(error) * POINTS**2
 
     def export(self, played, spreads):
@@ -124,8 +116,8 @@ class Model:
 class SelfPlay:
     """Games on one network. A moment is a position that the planner may have to judge."""
 
-    def __init__(self, network, rng, strays=True):
-        self.judge, self.rng, self.strays = Fitted(network), rng, strays
+    def __init__(self, network, rng, trust=0.0, strays=True):
+        self.judge, self.rng, self.trust, self.strays = Fitted(network), rng, trust, strays
         self.planner, self.menu = Planner(self.judge), Menu()
         self.facts, self.leads, self.standings, self.targets = [], [], [], []
         self.days, self.scores = [], []
@@ -192,7 +184,7 @@ class SelfPlay:
         for seat, later in enumerate(returns):
             for row in range(len(leads) - players + seat, -1, -players):
                 targets[row] = later
-                later = LAMBDA * later + (1 - LAMBDA) * leads[row]
+                later = self.trust * later + (1 - self.trust) * leads[row]
         self.targets += targets
 
 
@@ -225,6 +217,7 @@ def fit_spreads(network, starts, rng, count):
 @click.option("--games", "total", default=50_000, show_default=True, help="Games of self-play.")
 @click.option("--start", type=click.Choice(list(TABLES)), help="Go on from this table's weights.")
 @click.option("--rates", nargs=2, default=(2e-3, 2e-4), show_default=True, help="First and last step size.")
+@click.option("--trust", default=0.88, show_default=True, help="The lambda. Lower it to refine a network.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--weights",
@@ -232,13 +225,13 @@ def fit_spreads(network, starts, rng, count):
     type=click.Path(dir_okay=False, path_type=Path),
     help="[default: the table's own file]",
 )
-def main(table, total, start, rates, seed, output):
+def main(table, total, start, rates, trust, seed, output):
     rng, shuffler = random.Random(seed), np.random.default_rng(seed)
     starts = [read(games.get("yspahan").new(options), None) for options in TABLES[table]]
     earlier = weights.read_weights(start) if start else None
     model, played, reported = Model(shuffler, earlier), 0, 0
     while played < total:
-        play = SelfPlay(model.export(played, []).network(), rng)
+        play = SelfPlay(model.export(played, []).network(), rng, trust)
         while len(play.facts) < ROWS_A_ROUND:
             play.play(rng.choice(starts))
         facts = np.frombuffer(b"".join(play.facts), np.uint8).reshape(-1, len(FACTS))

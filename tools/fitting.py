@@ -1,6 +1,7 @@
 """Fits the network of `wye.ai.network` to games of self-play, for fit_yinsh.py and fit_yote.py."""
 
 import json
+import math
 import os
 import time
 from collections import deque
@@ -70,7 +71,7 @@ def labelled(
     """
     target = result
     for (seat, sample), (score, wander) in zip(reversed(steps), reversed(game["scores"]), strict=True):
-        value = 1 / (1 + 2.718281828 ** ((score if seat else -score) / LOGIT))
+        value = 1 / (1 + math.exp((score if seat else -score) / LOGIT))
         target = value if wander else trust * target + (1 - trust) * value
         if sample is not None:
             yield sample, 1 - target if seat else target

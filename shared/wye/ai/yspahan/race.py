@@ -39,9 +39,9 @@ EFFORTS = {
     7: Effort(1.0, 5_000),
     8: Effort(1.0, 50_000, 300_000, 18, 1),
 }
-WINDOW = 4.0
+WINDOW = 8.0
 """A plan that the judge puts more points than this behind the best is not raced."""
-PRIOR_PLAYOUTS = 6
+PRIOR_PLAYOUTS = 2
 """The judge's own opinion of a plan counts for as much as so many playouts."""
 DOUBT = 1.7
 """A plan leaves the race when it trails by so many standard errors."""
@@ -50,6 +50,8 @@ TRIFLE = 0.1
 FIRST_CULL = 6
 NODES_A_SECOND = 1_000_000
 """A race with little time narrows as if it had this speed, and not by the clock, so that seeds repeat."""
+PLANNING_SHARE = 0.25
+"""How much of a short time goes into listing plans. A hand full of cards would leave none to race them."""
 POINT = 0.002
 """What a point of lead adds to a chance of winning, so that a decided game is still played well."""
 VALUE_PLAYOUTS = 8
@@ -61,14 +63,16 @@ def search(state: State, level: int, seconds: float | None, seed: int) -> Advice
     effort = EFFORTS[level]
     race = Race(state, effort.rounds, seed)
     race.judge.foresight = effort.foresight
-    window = WINDOW if effort.plans > 1 else 0.0
+    afforded = math.inf if seconds is None else seconds * NODES_A_SECOND
+    window, nodes = 0.0, effort.planning_nodes
+    if effort.plans > 1:
+        window, nodes = WINDOW, int(min(nodes, PLANNING_SHARE * afforded))
     if effort.sight < 1 and race.root.step in (codes.AT_CHOOSE, codes.AT_CLOSE):
         plans = [race.plan_at_a_glance(state.legal_actions(), effort, deadline)]
     else:
-        plans = best_plans(race.planner, race.root, effort.plans, window, effort.planning_nodes, deadline)
+        plans = best_plans(race.planner, race.root, effort.plans, window, nodes, deadline)
     race.judge.foresight = 1.0
-    expected = min(effort.playout_nodes, math.inf if seconds is None else seconds * NODES_A_SECOND)
-    best = race.run(plans, effort.playout_nodes, expected, deadline)
+    best = race.run(plans, effort.playout_nodes, min(effort.playout_nodes, afforded), deadline)
     while not best.results or (len(best.results) < VALUE_PLAYOUTS and time.thread_time() < deadline):
         race.play_out(best)
     return Advice(codes.NAMES[best.actions[0]], best.chances / len(best.results), race.planner.nodes)
@@ -120,7 +124,8 @@ class Race:
         self.judge = Fitted(network)
         self.planner = Planner(self.judge)
         self.root, self.position = _seen(state), Position()
-        self.seat, self.horizon = self.root.actor(), (self.root.round + 1 + rounds) * self.root.turns
+        self.seat, self.dusk = self.root.actor(), (self.root.round + 1) * self.root.turns
+        self.horizon = self.dusk + rounds * self.root.turns
         self.rng = random.Random(seed)
         self.worlds: list[int] = []
 
@@ -212,8 +217,17 @@ class Race:
         planner.deal_unseen(position)
         for action in plan.actions:
             position.apply(action)
-        planner.play_until(position, self.horizon)
+        planner.play_until(position, self.dusk)
         leads = planner.leads(position)
+        if self.horizon > self.dusk:
+            # The dice on the table are known, and later ones are luck, so those count for half.
+            planner.play_until(position, self.horizon)
+            later = planner.leads(position)
+            leads = (
+                later
+                if position.step == codes.OVER
+                else [(a + b) / 2 for a, b in zip(leads, later, strict=True)]
+            )
         top = max(leads)
         if position.step == codes.OVER:
             chance = (leads[self.seat] == top) / leads.count(top)
