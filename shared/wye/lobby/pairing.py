@@ -76,7 +76,7 @@ def _gather(
         if with_ai or len(party) == seats:
             taken.update(ticket.player for ticket in party)
             rating = sum(ticket.rating for ticket in party) / len(party)
-            levels = [fitting_level(chooser.terms.game, rating) for _ in range(seats - len(party))]
+            levels = [fitting_level(chooser.terms.game, rating)] * (seats - len(party)) if with_ai else []
             parties.append(Party(party, levels))
     return parties
 
