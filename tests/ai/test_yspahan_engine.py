@@ -111,6 +111,19 @@ def test_a_huge_hand_and_purse_stay_within_the_levels_work(level):
     assert advice.nodes < race.EFFORTS[level].planning_nodes + 2000
 
 
+def test_a_full_hand_leaves_most_of_a_short_time_to_the_race(monkeypatch):
+    hand = ["camels", "caravan", "gold", "sellcamels", "stall", "swap"]
+    state = position(hand, gold=6, camels=5, tower={"camel": (1, 2), "sack": (2, 5), "gold": (6, 2)})
+    planned = []
+    monkeypatch.setattr(race.time, "thread_time", lambda: 0.0)
+    monkeypatch.setattr(
+        race.Race, "run", lambda self, plans, *_: planned.append(self.planner.nodes) or plans[0]
+    )
+    for seconds in (0.01, 0.1):
+        yspahan.search(state, 8, seconds, 1)
+    assert planned[0] < 0.01 * race.NODES_A_SECOND / 3 and planned[1] > 0.01 * race.NODES_A_SECOND
+
+
 @pytest.mark.parametrize("level", [6, 7, 8])
 def test_it_finds_the_only_cards_that_win_the_last_turn(level):
     # 3 gold and 1 from the dice, swapped for 4 camels, sell for 8 points.
