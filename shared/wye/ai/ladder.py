@@ -8,7 +8,7 @@ from wye.ai.advice import LEVELS
 SCORES = {
     "yinsh": (0.332, 0.775, 0.775, 0.808, 0.965, 0.945, 0.985, 0.91),
     "yote": (0.378, 0.71, 0.78, 0.79, 0.944, 0.968, 0.958, 0.755),
-    "yspahan": (0.425, 0.747, 0.699, 0.675, 0.852, 0.8, 0.875, 0.633),
+    "yspahan": (0.425, 0.747, 0.699, 0.675, 0.852, 0.8, 0.875, 0.635),
 }
 """What each level scores against the one below, and level 1 against the `scorer` baseline."""
 GAMES = {
