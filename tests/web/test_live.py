@@ -155,4 +155,6 @@ def test_history_that_the_server_took_back_is_replaced(visit, up):
 def test_a_revoked_token_signs_the_browser_out(visit, up):
     person = up.person()
     ok(person.delete("/v1/sessions/current"))
-    expect(visit(person).go().get_by_role("link", name="Sign in")).to_be_visible()
+    visitor = visit(person)
+    visitor.go()
+    expect(visitor.header_link("Sign in")).to_be_visible()

@@ -36,7 +36,7 @@ def test_a_guest_takes_a_name_makes_a_token_and_at_last_erases_the_account(visit
 
     enter("New here?", PASSWORD)
     expect(page.locator(".yours li")).to_have_count(1)
-    page.get_by_role("link", name=name).click()
+    visitor.header_link(name).click()
     page.get_by_label("Name of a new token").fill("my bot")
     visitor.button("Make a token").click()
     program = Stranger(up.http)
@@ -55,11 +55,11 @@ def test_a_guest_takes_a_name_makes_a_token_and_at_last_erases_the_account(visit
     enter("Have a name?", PASSWORD)
     expect(page.get_by_text("No account has that name and password.")).to_be_visible()
     enter("Have a name?", "another secret")
-    page.get_by_role("link", name=name).click()
+    visitor.header_link(name).click()
     visitor.button("Erase the account").click()
     page.get_by_role("dialog").get_by_label("Password").fill("another secret")
     visitor.button("Erase it for good").click()
-    expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+    expect(visitor.header_link("Sign in")).to_be_visible()
     assert ok(up.stranger.get("/v1/players", name=name))["players"] == []
 
 

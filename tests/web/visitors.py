@@ -58,6 +58,10 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def header_link(self, name):
+        """The lobby below can link to the same name, once it has heard who is online or waiting."""
+        return self.page.get_by_role("banner").get_by_role("link", name=name)
+
     def choose(self, group, label):
         self.page.get_by_role("group", name=group, exact=True).get_by_label(label, exact=True).check()
 
@@ -88,8 +92,8 @@ class Visitor:
 
 
 def shows(page, ply):
-    """Waits until the board has come to rest at this ply."""
-    expect(page.locator(".b-board")).to_have_attribute("data-ply", str(ply))
+    """Wait until the board has come to rest at this ply. The lobby's small boards, in links, do not count."""
+    expect(page.locator(".b-board:not(a *)")).to_have_attribute("data-ply", str(ply))
 
 
 def look(page, name):
