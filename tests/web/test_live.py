@@ -104,6 +104,27 @@ def test_a_screen_asked_for_while_offline_opens_by_itself(visit):
     expect(page.get_by_role("heading", name="Leaders")).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("screen", "file"),
+    [("lobby", "hall.js"), ("lobby", "social.css"), ("match", "chat.js"), ("match", "absence.js")],
+)
+def test_a_part_that_was_cut_off_as_it_loaded_comes_by_itself(visit, up, screen, file):
+    ann, held = up.person(), []
+    match = start("yote", ann, up.person(), clock={"initial": 1800, "increment": 0})
+    visitor = visit(ann)
+    page = visitor.go("rules")
+    page.route(f"**/{file}", lambda route: held.append(route), times=1)
+    visitor.go(f"match/{match['id']}" if screen == "match" else "")
+    while not held:
+        page.wait_for_timeout(20)
+    visitor.context.set_offline(True)
+    held[0].abort()
+    expect(page.locator(".offline")).to_contain_text("Offline")
+    with page.expect_response(f"**/{file}"):
+        visitor.context.set_offline(False)
+    expect(page.get_by_role("main")).to_contain_text("Chat")
+
+
 def test_play_goes_on_after_a_restart_and_a_club_asks_for_its_code(visit, tmp_path):
     with Up(tmp_path, club_code="sesame") as server:
         visitor, other = visit(server=server), server.person(club_code="sesame")

@@ -11,8 +11,8 @@ import { me } from "../net/session.js";
 import { every } from "../net/waiting.js";
 import { invitesMe, isMyTurn, ROWS_OF_ONE_PLAYER, uncrowded } from "../shell/alerts.js";
 import { clubNotice } from "../shell/notice.js";
+import { partFailed } from "../shell/router.js";
 import { button, linkButton, nothing, panel, redraw } from "../ui/controls.js";
-import { complain } from "../ui/toast.js";
 
 /** @import { Game, View } from "../net/types.js" */
 
@@ -93,7 +93,7 @@ function liveBoards(signal) {
     latest = views;
     if (inSight && views.length)
       boards ??= import("../social/boards.js").then(({ smallBoards }) => smallBoards(element, signal));
-    if (inSight) boards?.then((draw) => draw(latest)).catch(complain);
+    if (inSight) boards?.then((draw) => draw(latest)).catch(partFailed);
   };
   const observer = new IntersectionObserver((entries) => {
     inSight = Boolean(entries.at(-1)?.isIntersecting);
@@ -160,5 +160,5 @@ export async function open({ signal, show }) {
     ),
   );
   show("", page);
-  gather(company, signal).catch(complain);
+  gather(company, signal).catch(partFailed);
 }

@@ -17,6 +17,7 @@ import { gameNamed } from "../net/games.js";
 import { isOver, mineChanged } from "../net/live.js";
 import { every, sleep } from "../net/waiting.js";
 import { isMyTurn } from "../shell/alerts.js";
+import { partFailed } from "../shell/router.js";
 import { settings } from "../shell/settings.js";
 import { play } from "../shell/sound.js";
 import { button, redraw } from "../ui/controls.js";
@@ -207,8 +208,8 @@ export async function open({ parts: [id = "", ply], signal, show }) {
   table.fitSideways();
   const { seats, you, imported } = feed.view;
   const isAlone = you !== null && seats.every(({ kind }, seat) => kind === "ai" || seat === you);
-  if (feed.view.clock?.initial && !isAlone) match.watchOpponents().catch(complain);
+  if (feed.view.clock?.initial && !isAlone) match.watchOpponents().catch(partFailed);
   if (club.chat && !isAlone && !imported)
-    import("../social/chat.js").then(async ({ tableChat }) => page.append(await tableChat(feed))).catch(complain);
+    import("../social/chat.js").then(async ({ tableChat }) => page.append(await tableChat(feed))).catch(partFailed);
   if (ply) await table.go(Number(ply));
 }

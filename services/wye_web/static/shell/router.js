@@ -4,7 +4,7 @@ import { html } from "../boards/common/dom.js";
 import { get, Problem } from "../net/api.js";
 import { isShutOut } from "../net/club.js";
 import { button, linkButton } from "../ui/controls.js";
-import { complain, explain } from "../ui/toast.js";
+import { complain, explain, isAbort } from "../ui/toast.js";
 import { setTitle } from "./alerts.js";
 
 /**
@@ -71,16 +71,25 @@ export async function route() {
     }
     throw new Problem("unknown_screen", "There is nothing at this address. The link may have been cut short.");
   } catch (error) {
-    const cutOff = !(
-      error instanceof Problem ||
-      signal.aborted ||
-      (await get("server", { once: true }).catch(() => null))
-    );
-    if (signal.aborted) return;
-    // A browser never tries a module again once it has failed to load.
-    if (cutOff) get("server", { signal }).then(() => location.reload(), complain);
-    else show("Sorry", apology(error));
+    if (!(await reloadIfCutOff(error)) && !signal.aborted) show("Sorry", apology(error));
   }
+}
+
+/**
+ * Whether loading failed for want of the server. If so, the page reloads when that is back, since a browser never
+ * tries a module a second time.
+ * @param {unknown} error
+ */
+async function reloadIfCutOff(error) {
+  if (error instanceof Problem || isAbort(error) || (await get("server", { once: true }).catch(() => null)))
+    return false;
+  get("server").then(() => location.reload(), complain);
+  return true;
+}
+
+/** Deals with the failure of a part that loads after its screen is shown. @param {unknown} error */
+export async function partFailed(error) {
+  if (!(await reloadIfCutOff(error))) complain(error);
 }
 
 /** @param {unknown} error */

@@ -29,10 +29,13 @@ export function announce(words) {
   if (announcements.childElementCount > MOST_ANNOUNCED) announcements.firstChild?.remove();
 }
 
+/** @param {unknown} error */
+export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
 /** What to tell the player, or "" if they merely left the screen. @param {unknown} error */
 export function explain(error) {
   if (error instanceof Problem) return error.message;
-  if (error instanceof DOMException && error.name === "AbortError") return "";
+  if (isAbort(error)) return "";
   reportError(error);
   return "Something went wrong. Reloading the page may mend it, and loses nothing.";
 }
