@@ -136,6 +136,19 @@ def test_a_ruling_brings_a_match_back_and_a_late_task_cannot_undo_it(site):
     assert [one["rating"] for one in ok(ann.get("/v1/me"))["ratings"]] == [1500]
 
 
+@pytest.mark.parametrize("has_seen_the_end", [False, True])
+def test_a_late_projector_leaves_no_list_entry_of_a_match_that_has_moved(site, has_seen_the_end):
+    ann, bo = site.members(2)
+    view = start("yote", ann, bo)
+    running = site.worker.log.load(view["id"])
+    bo.resign(view)
+    seen = site.worker.log.load(view["id"]) if has_seen_the_end else running
+    site.archive()
+    before = traces(site, view)
+    site.worker.services[ListKeeper].before_change_is_announced([seen])
+    assert traces(site, view) == before and "matches" not in before
+
+
 def test_a_ruling_that_comes_between_the_copy_and_the_deletion_is_kept(site, monkeypatch):
     view, evict = rated(*site.members(2)), ArchiveQueue.evict
 

@@ -110,11 +110,14 @@ class ListKeeper(MatchObserver):
 
     def _update_lists(self, matches: Sequence[Match]) -> None:
         self._players.keep(player for match in matches for player in _participants(match))
-        # Lists are in other slots than logs, so a slow worker could store an old state over a newer one.
+        # Lists are in other slots than logs, so a slow worker could store an old state over a newer one,
+        # or list a match again that the archiver has taken out.
         while matches:
             self._lists.update(matches)
-            moved = [one.id for one in matches if not self._log.ends_with(one.id, one.version, one.head)]
-            matches = [one[0] for one in self._log.catch_up_all(moved) if not isinstance(one, Exception)]
+            if gone := [one for one in matches if one.ending and self._log.has_moved(one.id)]:
+                self._lists.drop([self._queries.project(one).public for one in gone])
+            grown = [one.id for one in matches if not self._log.ends_with(one.id, one.version, one.head)]
+            matches = [one[0] for one in self._log.catch_up_all(grown) if not isinstance(one, Exception)]
 
     def _strays(self) -> Iterator[tuple[str, bytes]]:
         """Yield the entries that `audit_match` does not look at, since no log accounts for them."""
