@@ -22,7 +22,7 @@ from wye_cli.listening import answers_ok
 from wye_cli.supervisor import Child, Supervisor, wye
 
 MATCHES, SECONDS = 32, 8
-RELEASE = "ca5bc6e"
+RELEASE, RELEASED_ROLES = "ca5bc6e", ("project", "tend", "think", "analyse")
 PEER = ["boardgame.io@0.50.2", "node-persist@3.1.0"]
 DEFAULT_LIMITS, NO_LIMITS = {"WYE_RATE_LIMITS": "on"}, {"WYE_RATE_LIMITS": "off"}
 
@@ -65,8 +65,7 @@ def cpu_of(pid):
 
 @contextmanager
 def server(form="separate", variables=NEVER_REFUSING, *, release=False, copies=1):
-    command = released_wye if release else wye
-    roles = [role for role in ROLES if not (release and role == "archive")]
+    command, roles = (released_wye, RELEASED_ROLES) if release else (wye, ROLES)
     with (
         up(command, variables)
         if form == "up"
