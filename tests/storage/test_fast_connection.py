@@ -48,11 +48,11 @@ def test_a_forked_process_opens_its_own_connection(fast):
     assert childs.value != parents == fast.execute_command("CLIENT", "ID")
 
 
-def test_a_connection_that_lay_idle_is_checked_first(tmp_path, clock):
+def test_the_first_command_after_a_quick_restart_works(tmp_path, clock):
     with StoreServer(tmp_path) as server:
         fast = FastConnection(server.client, clock)
         assert fast.execute_command("PING")
         server.kill()
         server.start()
-        clock.advance(1000)
+        clock.advance(10)
         assert fast.execute_command("PING")

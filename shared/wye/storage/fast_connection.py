@@ -14,7 +14,8 @@ from wye.storage.connection import Client
 
 Command = tuple[Any, ...]
 
-_TRUSTED_SECONDS = 0.1
+_TRUSTED_SECONDS = 0.005
+"""How long a connection goes unchecked. It must be less than a small store needs to restart."""
 
 
 def pipelined(client: Client, commands: Sequence[Command]) -> list[Any]:
@@ -114,8 +115,9 @@ class FastConnection:
 
     def _exchange(self, line: _Line, batch: _Batch) -> None:
         pool, parse = self._client.connection_pool, self._client.parse_response
-        connection, line.connection = line.connection, None
-        if connection and self._clock.monotonic() - line.used_at > _TRUSTED_SECONDS:
+        # Dated before it is sent, since a reply may be read long after the store has died.
+        connection, line.connection, began = line.connection, None, self._clock.monotonic()
+        if connection and began - line.used_at > _TRUSTED_SECONDS:
             connection = pool.release(connection)  # The pool checks that it still works.
         connection = connection or pool.get_connection()
         try:
@@ -129,4 +131,4 @@ class FastConnection:
             connection.disconnect()  # Replies may be left unread.
             pool.release(connection)
             raise
-        line.connection, line.used_at = connection, self._clock.monotonic()
+        line.connection, line.used_at = connection, began
