@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.people import Person, ok, play, start
 from tests.support.processes import Up, run_wye
-from tests.web.harness import PHONE, serious_faults
-from tests.web.visitors import PASSWORD
+from tests.web.harness import PHONE
+from tests.web.visitors import PASSWORD, look
 
 
 @pytest.fixture(scope="module")
@@ -28,11 +28,6 @@ def club(browser, tmp_path_factory):
 def member(club, name):
     code = ok(club.admin.post("/v1/admin/invitations", {"why": "A test"}))["code"]
     return Person(club.http, name=name, password=PASSWORD, invitation=code)
-
-
-def look(page, name):
-    assert not serious_faults(page), name
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
 
 
 def give_reason(page, label="Why", why="A test"):

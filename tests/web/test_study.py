@@ -12,7 +12,7 @@ from tests.web.harness import PHONE, WIDE
 from tests.web.players import click_action, key_action, settle, tap_action
 from tests.web.visitors import look, shows
 from wye.advice.model import Review
-from wye.ai.analysis import analyse
+from wye.ai.analysis import Analysis, Decision, analyse
 from wye.puzzles import catalogue
 from wye.puzzles.proofs import judge
 
@@ -160,7 +160,7 @@ def test_a_mistake_is_tried_again_until_the_new_move_holds(visit, engine, up):
     bo.resign(view)
     analysis = analyse("yote", None, BLUNDER, seconds=100, level=6)
     (mistake,) = [one for one in analysis.mistakes if one.ply == 3]
-    review = Review("done", type(analysis)([mistake], analysis.graph, [mistake], True))
+    review = Review("done", Analysis([mistake], analysis.graph, [mistake], True))
     visitor = visit(bo, size=PHONE)
     engine(visitor, lambda place: {"game": "yote", "actions": BLUNDER[:3], "action": place["action"]})
     visitor.context.route("**/analysis", lambda route: route.fulfill(json=to_builtins(review)))
@@ -182,6 +182,34 @@ def test_a_mistake_is_tried_again_until_the_new_move_holds(visit, engine, up):
         )
         look(page, f"retry-{action}-phone")
         press(visitor, "Review" if action == safe else "Try again")
+    page.wait_for_url("**/review/*")
+
+
+def test_in_yspahan_a_mistake_is_tried_again_before_the_dice_and_after_them(visit, engine, up):
+    ann, bo = up.person(), up.person()
+    rolled = ok(ann.act(start("yspahan", ann, bo), "yellow:1"))
+    taken, best = [one for one in rolled["legal_actions"] if one.startswith("take:")][:2]
+    ok(ann.act(rolled, taken))
+    bo.resign(rolled)
+    mistakes = [
+        Decision(ply, 0, action, better, before=0.5, after=0.2, loss=0.3, label="blunder")
+        for ply, action, better in ((0, "yellow:1", "yellow:0"), (2, taken, best))
+    ]
+    review = Review("done", Analysis(mistakes, [], mistakes, True))
+    visitor = engine(visit(ann), lambda place: {"game": "yspahan", "action": place["action"]})
+    visitor.context.route("**/analysis", lambda route: route.fulfill(json=to_builtins(review)))
+    page = visitor.go(f"retry/{rolled['id']}/0")
+    verdict = page.locator(".coach h2")
+    for ply, action, said, onward in (
+        (0, "yellow:2", "That holds|That does not hold|The best move", "Skip"),
+        (2, taken, "The same move again", "Try again"),
+        (2, best, "The best move", "Review"),
+    ):
+        expect(verdict).to_have_text("A blunder")
+        click_action(page, "yspahan", action, {"ply": ply})
+        expect(verdict).to_have_text(re.compile(said))
+        look(page, f"retry-yspahan-{onward.lower()}")
+        press(visitor, onward)
     page.wait_for_url("**/review/*")
 
 
