@@ -117,7 +117,7 @@ def neighbour(name="the noisy neighbour", habits=()):
 
 def many():
     with server(copies=2) as wye:
-        for rate in (MANY_MATCHES / 20, MANY_MATCHES / 10, None):
+        for rate in (MANY_MATCHES / 20, MANY_MATCHES / 10):  # With no pauses, the load needs 20,000 sockets.
             result = wye.run(matches=MANY_MATCHES, rate=rate, seconds=20, warm_up=5)[0]
             print(f"{MANY_MATCHES:,} matches through two of each process: {result}")
 
