@@ -2,12 +2,14 @@
 
 from typing import Annotated, get_args
 
+from flask import Response
 from msgspec import Meta, Struct
 
 from wye.chat.model import MAX_LENGTH, PHRASES, Audience, Room, Said
 from wye.chat.service import ChatService
 from wye.players.model import Player
 from wye_http.call import Call
+from wye_http.dispatch import compressed_response
 from wye_http.inputs import Body, Query, one_of, text
 from wye_http.routes import Routes
 
@@ -68,10 +70,10 @@ def say_in_lobby(call: Call, chat: ChatService) -> ChatMessage:
     )
 
 
-@api.route("GET", "/v1/lobby/chat")
-def get_lobby_chat(call: Call, chat: ChatService) -> Chat:
+@api.route("GET", "/v1/lobby/chat", reply=Chat)
+def get_lobby_chat(call: Call, chat: ChatService) -> Response:
     """Read the lobby's chat."""
-    return _read(call, chat, chat.room_for(call.caller.id, None))
+    return compressed_response(call, _read(call, chat, chat.room_for(call.caller.id, None)))
 
 
 def _read(call: Call, chat: ChatService, room: Room) -> Chat:

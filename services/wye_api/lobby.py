@@ -19,6 +19,7 @@ from wye_api.matches import Event, Terms, TimeControl, encoded
 from wye_api.players import Named
 from wye_http import sse
 from wye_http.call import Call
+from wye_http.dispatch import compressed_response
 from wye_http.endpoint import EVENT_STREAM
 from wye_http.inputs import Query, flag, integer, pattern
 from wye_http.routes import Routes
@@ -137,8 +138,8 @@ def _search_again(call: Call, tickets: LobbyService, outcome: str) -> Search:
     return Search(**asdict(_ticket_again(call, tickets, outcome)), others=tickets.siblings(outcome))
 
 
-@api.route("GET", "/v1/lobby")
-def get_lobby(call: Call, hall: Hall) -> Lobby:
+@api.route("GET", "/v1/lobby", reply=Lobby)
+def get_lobby(call: Call, hall: Hall) -> Response:
     """See who is online, and who waits for an opponent."""
     named, unnamed, waiting = hall.company(call.caller.id)
     offers = []
@@ -150,7 +151,7 @@ def get_lobby(call: Call, hall: Hall) -> Lobby:
         offers.append(
             Offer(ticket.id, who, ticket.bot, rating, **asdict(ticket.terms), created_at=ticket.created_at)
         )
-    return Lobby(list(map(Named.of, named)), unnamed, offers)
+    return compressed_response(call, Lobby(list(map(Named.of, named)), unnamed, offers))
 
 
 @api.route("POST", "/v1/offers/{offer_id}/accept", again=_ticket_again)

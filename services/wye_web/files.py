@@ -18,7 +18,7 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
     ".svg": "image/svg+xml",
 }
-_DOC_COMMENT = re.compile(rb"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)
+_FOR_READERS = re.compile(rb"^ *(?:/\*.*?\*/|//[^\n]*)|^ +", re.MULTILINE | re.DOTALL)
 _IMPORT = re.compile(rb'^(?:import .*|\} )from "(\.[^"]+)";', re.MULTILINE)
 
 
@@ -60,13 +60,11 @@ class Client:
 
 
 def _as_served(path: Path) -> bytes:
-    """Read a file, less a script's JSDoc, which is a quarter of the download. Lines keep their numbers."""
+    """Read a file, less the indents and comments that start its lines of code. Lines keep their numbers."""
     content = path.read_bytes()
-    return (
-        _DOC_COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
-        if path.suffix == ".js"
-        else content
-    )
+    if path.suffix not in (".js", ".css"):
+        return content
+    return _FOR_READERS.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
 
 
 def _imports(files: dict[str, File], first: str) -> list[str]:

@@ -34,6 +34,9 @@ def test_a_search_for_two_clocks_is_seen_and_accepted_in_one_click(visit, hall):
     phone = stranger.go()
     expect(phone.locator(".people")).to_contain_text(ann.name)
     for page in (desk, phone):
+        page.locator(".company .chat").wait_for()
+        page.get_by_role("heading", name="Being played").scroll_into_view_if_needed()
+        expect(page.locator(".public .rows li")).to_have_count(3)
         page.locator(".small-print").scroll_into_view_if_needed()
         expect(page.locator(".small-board .b-drawing")).to_have_count(3)
     play(matches[2], pair, 1)

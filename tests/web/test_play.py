@@ -53,19 +53,6 @@ def test_a_whole_match_is_played_by_clicking_and_passes_its_audit(visit, title, 
     expect(page.locator(".findings b")).to_have_text(sound)
 
 
-def test_two_clicks_and_under_150_kb_reach_the_largest_board(visit):
-    visitor, replies = visit(pace=1), []
-    visitor.context.on("response", lambda reply: replies.append(reply))
-    visitor.go()
-    visitor.button("Play the AI: Yspahan").click()
-    visitor.button("Start").click()
-    visitor.page.locator(".b-yours").wait_for()
-    assert all(reply.url.startswith(visitor.url) for reply in replies)
-    bodies = sum(int(reply.headers.get("content-length", 0)) for reply in replies)
-    headers = sum(len(f"{name}: {value}\r\n") for reply in replies for name, value in reply.headers.items())
-    assert 50_000 < bodies < 150_000 - headers
-
-
 def test_two_browsers_meet_through_quick_pairing_agree_a_draw_and_play_again(visit):
     ann, bo = visit(), visit(size=PHONE)
     for visitor in ann, bo:

@@ -3,6 +3,8 @@
 import os
 import re
 
+import pytest
+
 from tests.support.people import refused
 from wye_web.files import FOLDER, Client
 
@@ -31,7 +33,7 @@ def test_a_file_is_sent_plain_if_need_be_and_not_at_all_if_it_is_known(site):
     plain = site.stranger.request("GET", path, headers={"Accept-Encoding": "gzip;q=0"})
     assert "content-encoding" not in plain.headers
     written = (FOLDER / "main.js").read_text().splitlines()
-    assert plain.text.splitlines() == ["" if line.startswith("/**") else line for line in written]
+    assert plain.text.splitlines() == ["" if line.startswith("/**") else line.lstrip() for line in written]
     assert plain.headers["content-type"] == "text/javascript; charset=utf-8"
     again = site.stranger.request("GET", path, headers={"If-None-Match": plain.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")
@@ -58,9 +60,20 @@ def test_an_edit_makes_a_new_edition(tmp_path):
     assert len(pages) == 2
 
 
-def test_the_list_of_games_is_compressed_only_on_request(site):
+def test_only_what_starts_a_line_is_left_out_of_a_script(tmp_path):
+    (tmp_path / "index.html").touch()
+    (tmp_path / "main.js").write_text(
+        '/**\n * One.\n */\n  // Two /* \n  /** @type {X} */ let a = "//b  /* c */";\n'
+    )
+    client = Client(tmp_path)
+    client.refresh()
+    assert client.files["main.js"].plain == b'\n\n\n\n let a = "//b  /* c */";\n'
+
+
+@pytest.mark.parametrize("path", ["/v1/games", "/v1/lobby", "/v1/lobby/chat"])
+def test_what_the_lobby_reads_is_compressed_only_on_request(site, path):
     plain, packed = (
-        site.stranger.request("GET", "/v1/games", headers={"Accept-Encoding": encoding})
+        site.stranger.request("GET", path, headers={"Accept-Encoding": encoding})
         for encoding in ("identity", "gzip")
     )
     assert (plain.headers.get("content-encoding"), packed.headers["content-encoding"]) == (None, "gzip")

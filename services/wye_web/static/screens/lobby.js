@@ -81,6 +81,21 @@ async function gather(company, signal) {
   company.append(...hall, chat || "");
 }
 
+/**
+ * Runs `task` whenever `element` comes into sight. Gives a function that tells whether it is in sight.
+ * @param {HTMLElement} element @param {() => void} task @param {AbortSignal} signal
+ */
+function whenSeen(element, task, signal) {
+  let inSight = false;
+  const observer = new IntersectionObserver((entries) => {
+    inSight = Boolean(entries.at(-1)?.isIntersecting);
+    if (inSight) task();
+  });
+  if (!signal.aborted) observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+  return () => inSight;
+}
+
 /** The games' boards are large, so they load only when their place is in sight. @param {AbortSignal} signal */
 function liveBoards(signal) {
   const element = html("div", "small-boards");
@@ -88,19 +103,13 @@ function liveBoards(signal) {
   let boards;
   /** @type {View[]} */
   let latest = [];
-  let inSight = false;
   const show = (views = latest) => {
     latest = views;
-    if (inSight && views.length)
-      boards ??= import("../social/boards.js").then(({ smallBoards }) => smallBoards(element, signal));
-    if (inSight) boards?.then((draw) => draw(latest)).catch(partFailed);
+    if (!isSeen()) return;
+    if (views.length) boards ??= import("../social/boards.js").then(({ smallBoards }) => smallBoards(element, signal));
+    boards?.then((draw) => draw(latest)).catch(partFailed);
   };
-  const observer = new IntersectionObserver((entries) => {
-    inSight = Boolean(entries.at(-1)?.isIntersecting);
-    show();
-  });
-  observer.observe(element);
-  signal.addEventListener("abort", () => observer.disconnect());
+  const isSeen = whenSeen(element, show, signal);
   return { element, show };
 }
 
@@ -115,9 +124,21 @@ function publicList({ status, limit, title, none }, signal, onPlaying) {
     if (shown) redraw(rows, shown.length ? matchList(shown) : nothing(none));
     if (shown && status === "playing") onPlaying(shown);
   };
-  refresh();
-  every(REFRESH_MS, () => document.hidden || refresh(), signal);
-  return panel(title, rows);
+  return { element: panel(title, rows), refresh };
+}
+
+/** Other people's matches. From `follow` on, they are kept fresh while they are in sight. @param {AbortSignal} signal */
+function publicMatches(signal) {
+  const boards = liveBoards(signal);
+  const lists = LISTS.map((list) => publicList(list, signal, boards.show));
+  const panels = lists.map((list) => list.element);
+  const element = html("div", "public", html("div", "columns", panels), boards.element);
+  const refresh = () => Promise.all(lists.map((list) => list.refresh()));
+  const follow = () => {
+    const isSeen = whenSeen(element, refresh, signal);
+    every(REFRESH_MS, () => isSeen() && !document.hidden && refresh(), signal);
+  };
+  return { element, follow };
 }
 
 /** @param {import("../shell/router.js").Visit} visit */
@@ -127,8 +148,7 @@ export async function open({ signal, show }) {
   mineChanged.listen(draw, signal);
   draw();
   const company = html("div", "columns company");
-  const boards = liveBoards(signal);
-  const lists = LISTS.map((list) => publicList(list, signal, boards.show));
+  const matches = publicMatches(signal);
   const page = html(
     "div",
     "page lobby",
@@ -148,8 +168,7 @@ export async function open({ signal, show }) {
     yours,
     html("div", "games", await Promise.all(games.map(card))),
     company,
-    html("div", "columns", lists),
-    boards.element,
+    matches.element,
     html(
       "p",
       "small-print",
@@ -160,5 +179,6 @@ export async function open({ signal, show }) {
     ),
   );
   show("", page);
-  gather(company, signal).catch(partFailed);
+  // The company pushes the matches down the page, so only then is it known whether they are in sight.
+  gather(company, signal).catch(partFailed).then(matches.follow);
 }

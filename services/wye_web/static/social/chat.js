@@ -31,7 +31,6 @@ class Chat {
   constructor(path, signal) {
     this.path = path;
     this.signal = signal;
-    meChanged.listen(() => this.look(), signal);
   }
 
   async look() {
@@ -117,6 +116,7 @@ export async function tableChat(feed) {
     chat.list.scrollTop = chat.list.scrollHeight;
     chat.look();
   });
+  meChanged.listen(() => chat.look(), signal);
   // Players are told of each message. Spectators can be many, so they look only while they read.
   chatNews.listen((id) => (!id || id === feed.view.id) && chat.look(), signal);
   every(LOOK_MS, () => chat.room !== "players" && element.open && !document.hidden && chat.look(), signal);
