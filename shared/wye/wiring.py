@@ -113,7 +113,7 @@ def build(
     commands = add(MatchCommands(store, log, executor, queries, players, contacts, limiter, services))
     ai_seats = add(AiSeats(log, executor, broker, queues))
     projector = add(Projector(store, Outbox(store), views, pubsub, log, queries, ai_seats, timings, services))
-    feed = add(FeedService(store, log, services))
+    feed = add(FeedService(store, broker, log, services))
     archiver = add(Archiver(store, archive, broker, log, queries, services, settings.archive_after))
     add(ArchiveUpkeep(store, archive, log, queries, archiver))
     match_upkeep = add(MatchUpkeep(store, views, log, queries, projector))

@@ -9,8 +9,8 @@ from tests.support.processes import Process, StoreServer
 from tests.support.site import Parts
 from wye import ai as engines
 from wye.matches.service.ai_seats import AiSeats
-from wye.matches.service.deadlines import BEHIND_A_QUEUE_MS
 from wye.matches.store.heartbeat import GAP_MS, RETURN_MS
+from wye.storage.broker import BEHIND_A_QUEUE_MS
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.fair_queue import FairQueues
 from wye_cli.valkey import DURABLE

@@ -1,5 +1,7 @@
 """The lifecycle feed, and the two features that follow it."""
 
+import time
+
 import pytest
 import redis
 
@@ -105,6 +107,33 @@ def test_the_feed_rates_a_match_that_nothing_else_did_and_is_then_trimmed(site, 
     gain, loss = changes(site, view)
     site.sweep()
     assert gain == -loss > 0 and feed_of(site, view) == [] and metric(site, "wye_feed_lag_seconds") == 0
+
+
+def test_a_consumer_acts_once_on_a_match_whose_entries_come_together(site, monkeypatch):
+    consumed = []
+    monkeypatch.setattr(Courier, "consume", lambda _, match: consumed.append(match.id))
+    view = rated_match(site)
+    site.work()
+    site.sweep()
+    assert consumed == [view["id"]] and feed_of(site, view) == []
+
+
+def test_entries_are_sent_again_only_late_and_seldom_while_the_queue_is_busy(site, monkeypatch):
+    def sent_again():
+        site.tasks.clear()
+        site.run_loop(sweep_feed, overdue_ms=0)
+        return bool(site.tasks)
+
+    rated_match(site)
+    site.relay_feed()
+    assert sent_again()
+    site.broker.lpush("tend", "another task")
+    assert not sent_again()
+    monkeypatch.setattr("wye.matches.service.feed.BEHIND_A_QUEUE_MS", 1)
+    time.sleep(0.01)
+    assert not sent_again()
+    site.broker.delete(*site.broker.keys("wye:asked:*"))  # As when the wait is over.
+    assert sent_again()
 
 
 def test_an_entry_that_always_fails_is_set_aside_and_a_rebuild_catches_up(site, monkeypatch):

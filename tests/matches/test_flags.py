@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.people import ok, play, refused, start
 from wye.matches.store.heartbeat import RETURN_MS
+from wye_worker.tasks.matches import sweep_schedule
 
 
 @pytest.fixture
@@ -29,6 +30,21 @@ def test_a_late_move_and_the_sweeper_agree_on_one_flag(site, timed, sweeper_firs
     assert refused(ann.act(view, "f5")) == (409, "not_playing")
     site.sweep()
     assert kinds(ann, view) == ["forfeited", "ended"]
+
+
+def test_the_first_flags_fall_without_a_task_and_the_rest_with_one(site, timed, monkeypatch):
+    monkeypatch.setattr("wye_worker.tasks.matches._DEADLINES_IN_A_TASK", 1)
+    people, views, partition_of = site.people(2), [], site.worker.store.partition_of
+    while len({partition_of(view["id"]) for view in views}) == len(views):
+        views.append(play(start("yote", *people, clock={"initial": 60}), people, actions=2))
+    views.append(timed[1])
+    site.live(60_000)
+    site.tasks.clear()
+    site.run_loop(sweep_schedule)
+    fallen = [view for view in views if kinds(timed[0], view)]
+    assert len(fallen) == len({partition_of(view["id"]) for view in views}) < len(views)
+    site.work()
+    assert all(kinds(timed[0], view) == ["forfeited", "ended"] for view in views)
 
 
 def test_a_move_in_the_last_millisecond_beats_a_sweeper_that_saw_the_deadline(site, timed):

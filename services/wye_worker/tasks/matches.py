@@ -38,9 +38,11 @@ def project(projector: Projector, send: Send, entries: list[OutboxEntry]) -> Non
 
 @loop("tend", SWEEP_SECONDS, each=partitions)
 def sweep_schedule(deadlines: Deadlines, send: Send, partition: int, overdue_ms: int = OVERDUE_MS) -> None:
+    """Enforce the first deadlines here and now, so that a flag does not wait behind the feed's tasks."""
     due = deadlines.claim_due(partition, overdue_ms)
-    for start in range(0, len(due), _DEADLINES_IN_A_TASK):
+    for start in range(_DEADLINES_IN_A_TASK, len(due), _DEADLINES_IN_A_TASK):
         send(enforce_deadlines, due[start : start + _DEADLINES_IN_A_TASK])
+    deadlines.enforce(due[:_DEADLINES_IN_A_TASK])
     deadlines.queue_late_ai_turns(partition, overdue_ms)
 
 

@@ -11,7 +11,7 @@ from wye.matches.service.queries import MatchQueries
 from wye.players.directory import PlayerDirectory
 
 _NEWEST = 50
-"""How many of a person's matches and tables are looked at, since this worker also lets flags fall."""
+"""How many of a person's matches and tables are looked at, since this worker also seats pairings."""
 
 
 class Withdrawals(FeedConsumer):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from wye.storage.connection import STORE_FAULTS, Client
 
+BEHIND_A_QUEUE_MS = 15_000
+"""How late work must be to be sent again while other work waits in its queue."""
 _ALIVE_MS = 10_000
 
 

@@ -8,12 +8,9 @@ from wye.matches.service.ai_seats import AiSeats
 from wye.matches.service.executor import Executor
 from wye.matches.store.heartbeat import Heartbeat
 from wye.matches.store.schedule import Schedule
-from wye.storage.broker import Broker
+from wye.storage.broker import BEHIND_A_QUEUE_MS, Broker
 from wye.storage.fair_queue import FairQueues
 from wye.storage.store import Store
-
-BEHIND_A_QUEUE_MS = 15_000
-"""How late an AI move must be to be sent for again while others wait in its queue."""
 
 logger = logging.getLogger(__name__)
 

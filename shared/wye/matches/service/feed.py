@@ -4,11 +4,13 @@ import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 
+from wye.core.batches import batches
 from wye.core.refusals import Conflict
 from wye.core.services import Feature, Finding, Services
 from wye.matches.hooks import FeedConsumer
 from wye.matches.log import MatchLog, UnknownMatch
 from wye.matches.store.feed import Feed, FeedEntry
+from wye.storage.broker import BEHIND_A_QUEUE_MS, Broker
 from wye.storage.connection import STORE_FAULTS
 from wye.storage.store import Store
 
@@ -16,13 +18,14 @@ __all__ = ["FeedEntry", "FeedService"]
 
 MAX_FAILURES = 5
 """An entry on which a consumer fails this often is set aside. An outage is not counted as a failure."""
+_MATCHES_IN_AN_ACKNOWLEDGEMENT = 32
 
 logger = logging.getLogger(__name__)
 
 
 class FeedService(Feature):
-    def __init__(self, store: Store, log: MatchLog, services: Services) -> None:
-        self._feed, self._log, self._services = Feed(store), log, services
+    def __init__(self, store: Store, broker: Broker, log: MatchLog, services: Services) -> None:
+        self._feed, self._broker, self._log, self._services = Feed(store), broker, log, services
 
     @property
     def consumers(self) -> dict[str, FeedConsumer]:
@@ -37,6 +40,11 @@ class FeedService(Feature):
         if self._feed.is_empty(partition):
             return {}
         self._feed.trim(list(self.consumers), partition)
+        if self._broker.queue_length("tend"):
+            # They are likely to be in that queue, and sending them again would only make it longer.
+            if not self._broker.try_lock(f"late-feed:{partition}", BEHIND_A_QUEUE_MS):
+                return {}
+            overdue_ms = BEHIND_A_QUEUE_MS
         return {
             name: self._wanted(name, self._feed.take_overdue(name, partition, overdue_ms))
             for name in self.consumers
@@ -44,17 +52,14 @@ class FeedService(Feature):
 
     def deliver(self, name: str, entries: Sequence[FeedEntry]) -> None:
         """Have a consumer act on entries. Each is acknowledged only once its effect is stored."""
+        by_match: dict[str, list[FeedEntry]] = {}
         for entry in entries:
-            try:
-                with contextlib.suppress(UnknownMatch):  # It has been deleted or set aside.
-                    self.consumers[name].consume(self._log.load(entry.match))
-            except STORE_FAULTS:
-                raise
-            except Exception as error:
-                if not (isinstance(error, Conflict) and error.code == "busy"):
-                    self._note_failure(name, entry, error)
-            else:
-                self._feed.acknowledge(name, [entry])
+            by_match.setdefault(entry.match, []).append(entry)
+        consumer = self.consumers[name]
+        for some in batches(by_match.values(), _MATCHES_IN_AN_ACKNOWLEDGEMENT):
+            self._feed.acknowledge(
+                name, [entry for same in some if self._consume(consumer, same) for entry in same]
+            )
 
     def holds(self, consumer: FeedConsumer, match_id: str) -> bool:
         """Return whether a consumer may have yet to act on a match."""
@@ -80,7 +85,21 @@ class FeedService(Feature):
         self._feed.acknowledge(name, unwanted)
         return wanted
 
-    def _note_failure(self, name: str, entry: FeedEntry, error: Exception) -> None:
+    def _consume(self, consumer: FeedConsumer, entries: list[FeedEntry]) -> bool:
+        """Act once on all the entries of one match, and return whether that worked."""
+        try:
+            with contextlib.suppress(UnknownMatch):  # It has been deleted or set aside.
+                consumer.consume(self._log.load(entries[0].match))
+        except STORE_FAULTS:
+            raise
+        except Exception as error:
+            if not (isinstance(error, Conflict) and error.code == "busy"):
+                self._note_failure(consumer.consumer_name, entries, error)
+            return False
+        return True
+
+    def _note_failure(self, name: str, entries: list[FeedEntry], error: Exception) -> None:
         logger.error("the feed's consumer %s failed", name, exc_info=error)
-        if self._feed.count_failure(name, entry) >= MAX_FAILURES:
-            self._feed.set_aside(name, entry, f"{type(error).__name__}: {error!s:.200}")
+        for entry in entries:
+            if self._feed.count_failure(name, entry) >= MAX_FAILURES:
+                self._feed.set_aside(name, entry, f"{type(error).__name__}: {error!s:.200}")

@@ -61,7 +61,7 @@ class Director(FeedConsumer):
         self._matches, self._executor, self._upkeep, self._players = matches, executor, upkeep, players
 
     def consume(self, match: Match) -> None:
-        """Pass a result on to the tournaments' own worker, since the feed's worker also lets flags fall."""
+        """Pass a result on to the tournaments' own worker, since the feed's worker also seats pairings."""
         if match.tournament and match.ending:
             self.agenda.add_note(match.tournament, match.id, match.version)
 
