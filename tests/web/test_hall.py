@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.people import ok, play, start
 from tests.support.processes import Up
 from tests.web.harness import PHONE
-from tests.web.visitors import look, member, shows
+from tests.web.visitors import look, member, scroll_to_matches, shows
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +34,7 @@ def test_a_search_for_two_clocks_is_seen_and_accepted_in_one_click(visit, hall):
     phone = stranger.go()
     expect(phone.locator(".people")).to_contain_text(ann.name)
     for page in (desk, phone):
-        page.locator(".company .chat").wait_for()
-        page.get_by_role("heading", name="Being played").scroll_into_view_if_needed()
+        scroll_to_matches(page)
         expect(page.locator(".public .rows li")).to_have_count(3)
         page.locator(".small-print").scroll_into_view_if_needed()
         expect(page.locator(".small-board .b-drawing")).to_have_count(3)

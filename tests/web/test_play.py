@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.people import ME, OPEN, ai, eventually, ok, play, start
 from tests.web.harness import PHONE
 from tests.web.players import click_action, key_action, tap_action
-from tests.web.visitors import member, shows
+from tests.web.visitors import member, scroll_to_matches, shows
 
 
 def short_of_the_end(rng):
@@ -128,6 +128,7 @@ def test_the_lobby_puts_my_turn_first_and_shows_names_as_text(visit, up):
     page = visit(me).go()
     expect(page.locator(".yours .tag")).to_have_text(["Your turn", "Their turn"])
     expect(page).to_have_title("(1) Wye")
+    scroll_to_matches(page)
     for match, words in (mine, "Your turn"), (table, "Join"), (watched, "Watch"):
         row = page.locator(f'main a[href$="{match["id"]}"]:has(.tag)')  # and not its live board
         expect(row).to_contain_text(other.name)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.people import eventually, ok, play, start
 from tests.support.processes import Up
-from tests.web.visitors import member
+from tests.web.visitors import member, scroll_to_matches
 from wye.chat.model import MAX_MESSAGES
 from wye.lobby.hall import MAX_NAMED, MAX_OFFERS
 
@@ -67,5 +67,5 @@ def test_other_peoples_matches_load_when_they_are_scrolled_into_sight(visit, cro
     page = visitor.go()
     expect(page.locator(".messages p")).to_have_count(MAX_MESSAGES)
     assert not [url for url in asked if "/v1/matches" in url]
-    page.get_by_role("heading", name="Open tables").scroll_into_view_if_needed()
+    scroll_to_matches(page)
     expect(page.locator(".public .rows li")).to_have_count(30 + 8 + 5)

@@ -96,6 +96,12 @@ def shows(page, ply):
     expect(page.locator(".b-board:not(a *)")).to_have_attribute("data-ply", str(ply))
 
 
+def scroll_to_matches(page):
+    """Bring the lobby's lists into sight, once the company above them has taken its room."""
+    page.locator(".company .chat").wait_for()
+    page.get_by_role("heading", name="Being played").evaluate("heading => heading.scrollIntoView()")
+
+
 def look(page, name):
     """Check a screen for faults of access and of width. WYE_TEST_SHOTS names a folder for a picture of it."""
     assert not (faults := serious_faults(page)), (name, faults)
