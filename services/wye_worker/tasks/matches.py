@@ -1,5 +1,6 @@
 """Projecting commands, and enforcing deadlines."""
 
+from wye.core.batches import batches
 from wye.matches.service.deadlines import Deadlines
 from wye.matches.service.projector import OutboxEntry, Projector
 from wye_worker.jobs import OVERDUE_MS, SWEEP_SECONDS, Send, loop, partition_groups, partitions, task
@@ -40,8 +41,8 @@ def project(projector: Projector, send: Send, entries: list[OutboxEntry]) -> Non
 def sweep_schedule(deadlines: Deadlines, send: Send, partition: int, overdue_ms: int = OVERDUE_MS) -> None:
     """Enforce the first deadlines here and now, so that a flag does not wait behind the feed's tasks."""
     due = deadlines.claim_due(partition, overdue_ms)
-    for start in range(_DEADLINES_IN_A_TASK, len(due), _DEADLINES_IN_A_TASK):
-        send(enforce_deadlines, due[start : start + _DEADLINES_IN_A_TASK])
+    for some in batches(due[_DEADLINES_IN_A_TASK:], _DEADLINES_IN_A_TASK):
+        send(enforce_deadlines, some)
     deadlines.enforce(due[:_DEADLINES_IN_A_TASK])
     deadlines.queue_late_ai_turns(partition, overdue_ms)
 

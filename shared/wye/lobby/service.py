@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from wye.core.batches import batches
 from wye.core.ids import new_id
 from wye.core.refusals import Forbidden, NotFound
 from wye.core.services import Finding
@@ -146,8 +147,8 @@ class LobbyService(FeedConsumer):
         self._close(expired.values(), "expired")
         parties = self._parties([ticket for ticket in tickets if ticket.id not in expired], now)
         since = {ticket.id: ticket.created_at for ticket in tickets}
-        for start in range(0, len(parties), _BATCH):
-            if pairings := self.tickets.pair(parties[start : start + _BATCH], now):
+        for some in batches(parties, _BATCH):
+            if pairings := self.tickets.pair(some, now):
                 yield [paired.match for paired in pairings]
             for ticket_id in (one for paired in pairings for one in paired.used):
                 self._timings.observe("pairing_wait", (now - since[ticket_id]) / 1000)
@@ -173,7 +174,7 @@ class LobbyService(FeedConsumer):
         self._presence.mark_start(now)
         if self._broker.queue_length("tend"):
             return []  # Their tasks may still be waiting.
-        return [late[start : start + _BATCH] for start in range(0, len(late), _BATCH)]
+        return list(batches(late, _BATCH))
 
     def consume(self, match: Match) -> None:
         """Cancel the tickets that could pair a person whose clock has started into a second match."""
